@@ -1,0 +1,211 @@
+#include "analyzers/yaml/tree.h"
+
+#include <fmt/format.h>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
+
+#include <map>
+#include <optional>
+#include <sstream>
+#include <utility>
+
+#include "analyzers/limits.h"
+#include "support/strings.h"
+
+namespace opmigrate {
+namespace {
+
+using Kind = YamlNode::Kind;
+
+// Where the first `count` characters of a scalar's value end in the text, which spells them from
+// `begin` on.
+size_t SourceOffset(std::string_view value, size_t count, std::string_view text, size_t begin) {
+  if (text.substr(begin).starts_with(value.substr(0, count))) return begin + count;
+  constexpr size_t kLongestGap = 400;
+  size_t at = begin;
+  for (const char c : value.substr(0, count)) {
+    const size_t found = IsSpace(c) ? std::string_view::npos : text.substr(at, kLongestGap).find(c);
+    if (found != std::string_view::npos) at += found + 1;
+  }
+  return at;
+}
+
+// yaml-cpp's own nodes hide repeated keys, so the tree is built from its events.
+class TreeBuilder : public YAML::EventHandler {
+ public:
+  TreeBuilder(std::string_view path, std::string_view text, size_t base)
+      : path_(path), text_(text), base_(base) {}
+
+  YamlNode TakeRoot() { return std::move(root_); }
+
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    if (documents_++ > 0) throw YAML::ParserException(mark, "a second document starts here");
+  }
+  void OnDocumentEnd() override {}
+
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    YamlNode node = Start(Kind::kNull, mark, false);
+    if (!open_.empty() && open_.back().key) {  // The mark is that of whatever follows.
+      node.value.where.begin = node.value.where.end = open_.back().key->where.end;
+    }
+    Finish(std::move(node), anchor, count_ - 1);
+  }
+
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    const auto found = anchors_.find(anchor);
+    if (found == anchors_.end()) throw YAML::ParserException(mark, "an alias refers to itself");
+    Count(mark, found->second.size);
+    Finish(found->second.node, YAML::NullAnchor, count_);
+  }
+
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                const std::string& value) override {
+    YamlNode node = Start(Kind::kScalar, mark, tag == "!");
+    Location& where = node.value.where;
+    const std::string_view rest = text_.substr(where.begin);
+    const bool quoted = rest.starts_with('"') || rest.starts_with('\'');
+    size_t end = SourceOffset(value, value.size(), text_, where.begin + (quoted ? 1 : 0));
+    if (quoted) end = std::min(text_.find(rest[0], end), text_.size() - 1) + 1;
+    where.end = end;
+    node.value.text = value;
+    constexpr size_t kBytesANode = 64;  // So that aliases of a long text count for what they cost.
+    const size_t first = count_ - 1;
+    Count(mark, value.size() / kBytesANode);
+    Finish(std::move(node), anchor, first);
+  }
+
+  void OnSequenceStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value style) override {
+    Open(Kind::kList, mark, anchor, style);
+  }
+  void OnMapStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value style) override {
+    Open(Kind::kMap, mark, anchor, style);
+  }
+  void OnSequenceEnd() override { Close(); }
+  void OnMapEnd() override { Close(); }
+
+ private:
+  struct Frame {
+    YamlNode node;
+    YAML::anchor_t anchor;
+    size_t count_before;
+    std::optional<Word> key;
+  };
+  struct Anchored {
+    YamlNode node;
+    size_t size;
+  };
+
+  void Count(const YAML::Mark& mark, size_t nodes) {
+    if ((count_ += nodes) > kMostYamlNodes) {
+      throw YAML::ParserException(mark,
+                                  fmt::format("it expands to more than {} values", kMostYamlNodes));
+    }
+  }
+
+  YamlNode Start(Kind kind, const YAML::Mark& mark, bool flow) {
+    Count(mark, 1);
+    const auto at = static_cast<uint32_t>(std::min(base_ + std::max(mark.pos, 0), text_.size()));
+    return {kind, flow, {}, {"", {path_, at, at}}};
+  }
+
+  void Open(Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor,
+            YAML::EmitterStyle::value style) {
+    if (open_.size() >= kMostNesting) {
+      throw YAML::ParserException(mark, fmt::format("it nests more than {} deep", kMostNesting));
+    }
+    const size_t before = count_;
+    open_.push_back({Start(kind, mark, style == YAML::EmitterStyle::Flow), anchor, before});
+  }
+
+  void Close() {
+    Frame frame = std::move(open_.back());
+    open_.pop_back();
+    Finish(std::move(frame.node), frame.anchor, frame.count_before);
+  }
+
+  void Finish(YamlNode node, YAML::anchor_t anchor, size_t count_before) {
+    if (anchor != YAML::NullAnchor) {
+      anchors_[anchor] = {node, count_ - count_before};
+      count_ += count_ - count_before;
+    }
+    if (open_.empty()) {
+      root_ = std::move(node);
+      return;
+    }
+    Frame& parent = open_.back();
+    parent.node.value.where.end = std::max(parent.node.value.where.end, node.value.where.end);
+    if (parent.node.kind == Kind::kMap && !parent.key) {
+      parent.key = std::move(node.value);
+      return;
+    }
+    node.key = std::exchange(parent.key, std::nullopt).value_or(Word());
+    if (node.key.text != "<<") return parent.node.children.push_back(std::move(node));
+    for (YamlNode& merged : node.children) {
+      if (parent.node.Get(merged.key.text) == nullptr)
+        parent.node.children.push_back(std::move(merged));
+    }
+  }
+
+  std::string_view path_;
+  std::string_view text_;
+  size_t base_;
+  size_t documents_ = 0;
+  size_t count_ = 0;
+  std::vector<Frame> open_;
+  std::map<YAML::anchor_t, Anchored> anchors_;
+  YamlNode root_;
+};
+
+YamlDocument ParseRange(std::string_view path, std::string_view text, size_t begin, size_t end) {
+  std::istringstream stream(std::string(text.substr(begin, end - begin)));
+  TreeBuilder builder(path, text, begin);
+  try {
+    YAML::Parser parser(stream);
+    while (parser.HandleNextDocument(builder)) {
+    }
+  } catch (const YAML::Exception& error) {
+    const auto at = static_cast<uint32_t>(std::min(begin + std::max(error.mark.pos, 0), end - 1));
+    return {{}, {{error.msg, {path, at, at + 1}}}};
+  }
+  return {builder.TakeRoot()};
+}
+
+}  // namespace
+
+YamlDocument ParseYaml(std::string_view path, std::string_view text) {
+  if (Contains(text, std::string_view("\0", 1))) {
+    return {{}, {{"the file holds a zero byte: save it as UTF-8, not UTF-16", {path}}}};
+  }
+  const size_t start = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
+  YamlDocument whole = ParseRange(path, text, start, text.size());
+  if (whole.failures.empty()) return whole;
+
+  constexpr size_t kMostFailures = 20;
+  YamlDocument items{{Kind::kList}};
+  for (size_t begin = start; begin < text.size() && items.failures.size() < kMostFailures;) {
+    const size_t end = std::min(text.find("\n- ", begin), text.size() - 1) + 1;
+    YamlDocument item = ParseRange(path, text, begin, end);
+    if (item.root.kind == Kind::kList)
+      std::ranges::move(item.root.children, std::back_inserter(items.root.children));
+    std::ranges::move(item.failures, std::back_inserter(items.failures));
+    begin = end;
+  }
+  if (items.failures.empty()) items.failures = whole.failures;
+  return items;
+}
+
+Word WordIn(const Word& scalar, std::string_view part, std::string_view text) {
+  if (part.empty()) return {"", scalar.where};
+  const size_t index = part.data() - scalar.text.data();
+  auto offset = [&](size_t count) {
+    return std::min<uint32_t>(SourceOffset(scalar.text, count, text, scalar.where.begin),
+                              scalar.where.end);
+  };
+  return {std::string(part),
+          {scalar.where.path, std::max(offset(index + 1), 1U) - 1, offset(index + part.size())}};
+}
+
+}  // namespace opmigrate

@@ -1,0 +1,77 @@
+#include <fmt/format.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <iostream>
+
+#include "cli/commands.h"
+#include "report/terminal.h"
+#include "support/error.h"
+
+namespace opmigrate {
+namespace {
+
+int Fail(std::string_view cause, std::string_view remedy) {
+  const Painter paint(stderr);
+  std::cerr << paint(Ink::kRed, "error:") << ' ' << paint(Ink::kBold, cause) << '\n';
+  if (!remedy.empty()) std::cerr << paint(Ink::kCyan, "help:") << ' ' << Printable(remedy) << '\n';
+  return kCouldNotRun;
+}
+
+int Main(int argc, char** argv) {
+  CLI::App app(
+      "Checks that Paddle's operators agree in C++ and YAML, migrates them to YAML, and verifies "
+      "them.",
+      "opmigrate");
+  app.set_version_flag("--version", "opmigrate " OPMIGRATE_VERSION);
+  app.require_subcommand(0, 1);
+  const std::vector<Subcommand> commands = {
+      // AddCheck(app),
+      // AddShow(app),
+      // AddExplain(app),
+  };
+  Checkout checkout;
+  for (const Subcommand& command : commands) {
+    command.app
+        ->add_option("--root", checkout.root,
+                     "The Paddle checkout (default: the one around this folder)")
+        ->type_name("DIR");
+    command.app->add_flag("--no-cache", checkout.no_cache, "Neither read nor write the cache");
+  }
+  app.footer(
+      "\nExamples:\n"
+      "  opmigrate check                   Report every disagreement in this checkout\n"
+      "  opmigrate check --since develop   Report what this branch brings, breaking changes too\n"
+      "  opmigrate show transpose2         See one operator's C++ beside its YAML\n"
+      "  opmigrate migrate pad --write     Move a hand-written operator to YAML\n\n"
+      "Exit status: 0 fine; 1 an error, a declined migration or a failed verification; 2 could not "
+      "run.");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return error.get_exit_code() == 0 ? app.exit(error)
+                                      : Fail(error.what(),
+                                             "`opmigrate --help` lists the commands, and "
+                                             "`opmigrate COMMAND --help` their options");
+  }
+  for (const Subcommand& command : commands) {
+    if (command.app->parsed()) return command.run(checkout);
+  }
+  std::cerr << app.help();
+  return kCouldNotRun;
+}
+
+}  // namespace
+}  // namespace opmigrate
+
+int main(int argc, char** argv) {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return opmigrate::Main(argc, argv);
+  } catch (const opmigrate::Error& error) {
+    return opmigrate::Fail(error.what(), error.Remedy());
+  } catch (const std::exception& error) {
+    return opmigrate::Fail(error.what(), "");
+  }
+}

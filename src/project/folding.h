@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "model/value.h"
+
+// What C++'s operators, literals and standard conversions make of values. Each gives a term where
+// its operands are not constants.
+namespace opmigrate {
+
+Value FoldNumber(std::string_view literal);
+Value FoldUnary(const std::string& op, Value operand);
+Value FoldBinary(const std::string& op, Value left, Value right);
+Value Choose(Value test, Value then, Value otherwise);
+
+// `true`, `INT_MAX`, `VarType::FP32`, ...; nothing for any other name.
+std::optional<Value> FoldName(std::string_view name);
+// Casts, containers and GradVarName; nothing for any other function.
+std::optional<Value> FoldCall(std::string_view name, const std::vector<Value>& arguments);
+
+}  // namespace opmigrate

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "model/schema.h"
+#include "project/evaluator.h"
+
+namespace opmigrate {
+
+// Reduces a GetExpectedKernelType, or a function that stands in for one, to what it selects.
+void ReadKernelKey(const CppIndex& index, const Function& function, const Hierarchy& op,
+                   OpSchema& schema);
+
+// Runs a GetKernelTypeForVar on each of the schema's inputs.
+void ReadTransforms(const CppIndex& index, const Function& function, const Hierarchy& op,
+                    OpSchema& schema);
+
+}  // namespace opmigrate

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+#include <vector>
+
+#include "model/knowledge.h"
+#include "support/hash.h"
+
+namespace opmigrate {
+
+struct SnapshotFile {
+  std::string_view path;  // Interned.
+  ContentId id{};         // Zero for a link, or a file that cannot be opened.
+  FileRole role = FileRole::kNone;
+};
+
+// The files that matter of a work tree, an index or a commit. A Workspace holds their contents.
+struct Snapshot {
+  std::vector<SnapshotFile> files;  // Sorted by path.
+
+  const SnapshotFile* Find(std::string_view path) const {
+    const auto found = std::ranges::lower_bound(files, path, {}, &SnapshotFile::path);
+    return found != files.end() && found->path == path ? &*found : nullptr;
+  }
+};
+
+}  // namespace opmigrate

@@ -1,0 +1,149 @@
+#include "project/workspace.h"
+
+#include <fmt/format.h>
+
+#include "analyzers/analyze.h"
+#include "analyzers/limits.h"
+#include "project/work_tree.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "support/git.h"
+#include "support/lists.h"
+#include "support/parallel.h"
+#include "support/strings.h"
+
+namespace opmigrate {
+namespace {
+
+namespace fs = std::filesystem;
+
+Snapshot FromGit(const std::vector<GitFile>& files) {
+  Snapshot snapshot;
+  for (const GitFile& file : files) {
+    const FileRole role = Contains(file.path, "/.") ? FileRole::kNone : RoleOf(file.path);
+    if (role != FileRole::kNone) snapshot.files.push_back({Intern(file.path), file.id, role});
+  }
+  std::ranges::sort(snapshot.files, {}, &SnapshotFile::path);
+  return snapshot;
+}
+
+}  // namespace
+
+fs::path FindRoot(const fs::path& start) {
+  std::error_code error;
+  fs::path folder = fs::canonical(start, error);
+  if (error) throw Error(fmt::format("cannot open {}: {}", start.string(), error.message()));
+  for (;; folder = folder.parent_path()) {
+    for (const Layout& layout : Layouts()) {
+      for (const std::string_view marker : layout.markers) {
+        if (fs::exists(folder / marker, error)) return folder;
+      }
+    }
+    if (folder == folder.parent_path()) break;
+  }
+  throw Error(
+      fmt::format(
+          "{} is not in a Paddle checkout: found no {}, nor the operator YAML of an earlier layout",
+          fs::canonical(start).string(), Layouts().front().markers.front()),
+      "run opmigrate inside a checkout of February 2022 or later, or name one with `--root DIR`");
+}
+
+Workspace::Workspace(const fs::path& root, bool use_cache)
+    : root_(fs::canonical(root)), cache_(use_cache ? Cache(root_) : Cache()) {}
+
+Snapshot Workspace::WorkTree() {
+  return ScanWorkTree(root_, cache_, [&](const ContentId& id, std::string content) {
+    Keep(id, std::move(content));
+  });
+}
+
+Snapshot Workspace::Index() { return FromGit(Git(root_).ListIndex(SourceRoots())); }
+
+Snapshot Workspace::Commit(const std::string& commit) {
+  return FromGit(Git(root_).ListCommit(commit, SourceRoots()));
+}
+
+Snapshot Workspace::Edited(const Snapshot& snapshot, const std::vector<Edit>& edits) {
+  std::map<std::string_view, std::vector<Edit>> by_file;
+  for (const Edit& edit : edits) by_file[edit.where.path].push_back(edit);
+  Snapshot edited{Filter(snapshot.files,
+                         [&](const SnapshotFile& file) { return !by_file.contains(file.path); })};
+  for (const auto& [path, changes] : by_file) {
+    const FileRole role = RoleOf(path);
+    if (role == FileRole::kNone || Has(changes, true, &Edit::removes_file)) continue;
+    const SnapshotFile* old = snapshot.Find(path);
+    std::string content = ApplyEdits(old != nullptr ? Read(*old) : "", changes);
+    const SnapshotFile file{Intern(path), IdOf(content), role};
+    Keep(file.id, std::move(content));
+    edited.files.insert(std::ranges::lower_bound(edited.files, path, {}, &SnapshotFile::path),
+                        file);
+  }
+  return edited;
+}
+
+void Workspace::Keep(const ContentId& id, std::string content) {
+  const std::lock_guard lock(contents_mutex_);
+  contents_.try_emplace(id, std::move(content));
+}
+
+const std::string* Workspace::Kept(const ContentId& id) {
+  static const std::string kUnreadable;
+  if (id == ContentId()) return &kUnreadable;
+  const std::lock_guard lock(contents_mutex_);
+  const auto found = contents_.find(id);
+  return found != contents_.end() ? &found->second : nullptr;
+}
+
+void Workspace::Fetch(const std::vector<const SnapshotFile*>& files) {
+  auto absent = [&](const SnapshotFile* file) { return Kept(file->id) == nullptr; };
+  // The disk usually has the very content that git would have to unpack.
+  std::vector<const SnapshotFile*> wanted = Filter(files, absent);
+  ParallelFor(wanted.size(), [&](size_t i) {
+    auto content = TryReadFile(root_ / wanted[i]->path, kMostFileBytes + 1);
+    if (content && IdOf(*content) == wanted[i]->id) Keep(wanted[i]->id, *std::move(content));
+  });
+  wanted = Filter(wanted, absent);
+  if (wanted.empty()) return;
+  std::vector<std::string> blobs;
+  try {
+    blobs = Git(root_).ReadBlobs(Map(wanted, &SnapshotFile::id));
+  } catch (const Error& error) {
+    throw Error(
+        fmt::format("cannot read {}: {}", wanted[0]->path, error.what()),
+        "if it changed while opmigrate ran, run it again; in a partial clone, run `git fetch`");
+  }
+  for (size_t i = 0; i < wanted.size(); ++i) Keep(wanted[i]->id, std::move(blobs[i]));
+}
+
+std::string_view Workspace::Read(const SnapshotFile& file) {
+  Fetch({&file});
+  return *Kept(file.id);
+}
+
+std::vector<const FileFacts*> Workspace::Facts(const Snapshot& snapshot) {
+  const std::lock_guard lock(facts_mutex_);
+  if (!facts_) facts_.emplace(cache_);
+  std::vector<const FileFacts*> facts = facts_->Find(snapshot);
+  std::vector<const SnapshotFile*> missing;
+  for (size_t i = 0; i < facts.size(); ++i) {
+    if (facts[i] == nullptr) missing.push_back(&snapshot.files[i]);
+  }
+  Fetch(missing);
+  auto source = [&](const SnapshotFile* file) { return Source{file->path, Read(*file), file->id}; };
+  std::vector<FileFacts> fresh = Analyze(Map(missing, source), [&](const std::string& path) {
+    const SnapshotFile* header = snapshot.Find(path);
+    return header != nullptr ? std::optional(source(header)) : std::nullopt;
+  });
+  for (size_t i = 0; i < missing.size(); ++i) {
+    const bool defines =
+        missing[i]->role != FileRole::kOtherCpp && missing[i]->role != FileRole::kTest;
+    if (defines && missing[i]->id == ContentId()) {
+      fresh[i].broken.push_back({"it is a link, or cannot be opened", {missing[i]->path}});
+    }
+    facts[missing[i] - snapshot.files.data()] = facts_->Add(*missing[i], std::move(fresh[i]));
+  }
+  facts_->Save();
+  return facts;
+}
+
+}  // namespace opmigrate

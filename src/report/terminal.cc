@@ -1,0 +1,51 @@
+#include "report/terminal.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+
+#include "support/error.h"
+#include "support/unicode.h"
+
+namespace opmigrate {
+namespace {
+
+std::string_view Variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+}  // namespace
+
+Painter::Painter(std::FILE* stream)
+    : colours_(Variable("NO_COLOR").empty() &&
+               (!Variable("FORCE_COLOR").empty() ||
+                (isatty(fileno(stream)) != 0 && Variable("TERM") != "dumb"))) {}
+
+std::string Painter::operator()(Ink ink, std::string_view text) const {
+  static constexpr std::array kCodes = {"", "1", "2", "1;31", "1;32", "1;33", "1;34", "1;36"};
+  if (!colours_ || ink == Ink::kPlain || text.empty()) return Printable(text);
+  return fmt::format("\x1b[{}m{}\x1b[0m", kCodes.at(static_cast<size_t>(ink)), Printable(text));
+}
+
+std::string Printable(std::string_view text) {
+  std::u32string characters = DecodeUtf8(text);
+  for (char32_t& c : characters) {
+    if (IsControl(c)) c = c == '\t' || c == '\n' ? U' ' : U'\uFFFD';
+  }
+  return EncodeUtf8(characters);
+}
+
+void Print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    // A reader such as `head` may stop early; that changes no verdict.
+    if (errno != EPIPE)
+      throw Error(fmt::format("cannot write the output: {}", std::strerror(errno)));
+  }
+}
+
+}  // namespace opmigrate

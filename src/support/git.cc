@@ -1,0 +1,121 @@
+#include "support/git.h"
+
+#include <fmt/format.h>
+
+#include "support/error.h"
+#include "support/lists.h"
+#include "support/process.h"
+#include "support/strings.h"
+
+namespace opmigrate {
+namespace {
+
+using Arguments = std::vector<std::string>;
+
+Outcome TryGit(const std::filesystem::path& folder, const Arguments& arguments,
+               const Arguments& paths = {}, std::string input = "") {
+  // A file system monitor is a program that the repository's settings name.
+  Command command{{"git", "--no-optional-locks", "-c", "core.fsmonitor=false"}, folder};
+  Append(command.arguments, arguments);
+  Append(command.arguments, paths);
+  command.input = std::move(input);
+  return Run(command);
+}
+
+std::string Output(Outcome outcome) {
+  if (outcome.status == 0) return std::move(outcome.output);
+  throw Error(fmt::format("git failed: {}", WithoutPrefix(Trim(outcome.errors), "fatal: ")),
+              "comparing with a revision or the index needs a git checkout");
+}
+
+bool IsShallow(const std::filesystem::path& folder) {
+  return Trim(Output(TryGit(folder, {"rev-parse", "--is-shallow-repository"}))) == "true";
+}
+
+std::optional<std::string> Resolve(const std::filesystem::path& folder, const std::string& name) {
+  Outcome outcome =
+      TryGit(folder, {"rev-parse", "--quiet", "--verify", "--end-of-options", name + "^{commit}"});
+  if (outcome.status == 1) return std::nullopt;
+  return std::string(Trim(Output(std::move(outcome))));
+}
+
+std::vector<std::string> Paths(std::string_view listing) {
+  return Map(Split(listing, '\0'), [](std::string_view path) { return std::string(path); });
+}
+
+constexpr std::string_view kPlainFileMode = "100";
+constexpr const char* kDeepen =
+    "this clone is shallow: run `git fetch --unshallow origin`, or set `fetch-depth: 0` on "
+    "actions/checkout";
+
+}  // namespace
+
+std::optional<std::string> Git::Head() const { return Resolve(folder_, "HEAD"); }
+
+std::string Git::Commit(const std::string& revision) const {
+  if (auto commit = Resolve(folder_, revision)) return *commit;
+  throw Error(fmt::format("this repository has no revision `{}`", revision),
+              IsShallow(folder_) ? kDeepen : "check the name, or run `git fetch` to get it");
+}
+
+std::string Git::MergeBase(const std::string& revision) const {
+  const Outcome outcome = TryGit(folder_, {"merge-base", Commit(revision), "HEAD"});
+  if (outcome.status == 0) return std::string(Trim(outcome.output));
+  throw Error(fmt::format("`{}` and HEAD have no commit in common here", revision),
+              IsShallow(folder_) ? kDeepen : "name a revision that this branch grew from");
+}
+
+std::vector<GitFile> Git::ListCommit(const std::string& commit, const Arguments& paths) const {
+  const std::string listing = Output(TryGit(folder_, {"ls-tree", "-rz", commit, "--"}, paths));
+  std::vector<GitFile> files;
+  for (std::string_view line : Split(listing, '\0')) {  // <mode> blob <id>\t<path>
+    if (!line.starts_with(kPlainFileMode)) continue;
+    files.push_back({std::string(line.substr(line.find('\t') + 1)), FromHex(line.substr(12))});
+  }
+  return files;
+}
+
+std::vector<GitFile> Git::ListIndex(const Arguments& paths) const {
+  const std::string listing = Output(TryGit(folder_, {"ls-files", "-stz", "--"}, paths));
+  std::vector<GitFile> files;
+  for (std::string_view line : Split(listing, '\0')) {  // <tag> <mode> <id> <stage>\t<path>
+    const size_t tab = line.find('\t');
+    const std::string path(line.substr(tab + 1));
+    if (line[tab - 1] != '0') {
+      throw Error(path + " has an unresolved merge conflict", "resolve it and run `git add`");
+    }
+    if (line.substr(2).starts_with(kPlainFileMode)) {
+      files.push_back({path, FromHex(line.substr(9)), line[0] != 'S'});
+    }
+  }
+  return files;
+}
+
+std::vector<std::string> Git::Tracked(const Arguments& paths) const {
+  if (FindProgram("git").empty()) return {};
+  return Paths(TryGit(folder_, {"ls-files", "-z", "--"}, paths).output);
+}
+
+std::vector<std::string> Git::Ignored(const Arguments& paths) const {
+  const std::string input = Join(paths, std::string_view("\0", 1));
+  return Paths(TryGit(folder_, {"check-ignore", "--no-index", "-z", "--stdin"}, {}, input).output);
+}
+
+std::vector<std::string> Git::ReadBlobs(const std::vector<ContentId>& ids) const {
+  const std::string batch =
+      Output(TryGit(folder_, {"cat-file", "--batch", "--buffer"}, {}, Join(Map(ids, ToHex), "\n")));
+  std::vector<std::string> blobs;
+  size_t at = 0;
+  for (const ContentId& id : ids) {  // <id> blob <size>\n<content>\n
+    const size_t content = batch.find('\n', at) + 1;
+    const auto header = Words(std::string_view(batch).substr(at, content - at));
+    if (header.size() != 3) {
+      throw Error("git has no object " + ToHex(id), "run `git fetch` to complete the clone");
+    }
+    blobs.push_back(batch.substr(content, std::stoul(std::string(header[2]))));
+    at = content + blobs.back().size() + 1;
+  }
+  return blobs;
+}
+
+}  // namespace opmigrate

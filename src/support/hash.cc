@@ -1,0 +1,30 @@
+#include "support/hash.h"
+
+#include <fmt/format.h>
+#include <nettle/sha1.h>
+
+#include <boost/algorithm/hex.hpp>
+
+namespace opmigrate {
+
+ContentId IdOf(std::string_view content) {
+  const std::string header = fmt::format("blob {}", content.size());
+  sha1_ctx state;
+  sha1_init(&state);
+  sha1_update(&state, header.size() + 1, reinterpret_cast<const uint8_t*>(header.c_str()));
+  sha1_update(&state, content.size(), reinterpret_cast<const uint8_t*>(content.data()));
+  ContentId id;
+  sha1_digest(&state, id.size(), id.data());
+  return id;
+}
+
+std::string ToHex(const ContentId& id) { return fmt::format("{:02x}", fmt::join(id, "")); }
+
+ContentId FromHex(std::string_view hex) {
+  ContentId id{};
+  hex = hex.substr(0, 2 * id.size());
+  boost::algorithm::unhex(hex.begin(), hex.end(), id.begin());
+  return id;
+}
+
+}  // namespace opmigrate

@@ -1,0 +1,179 @@
+#include "support/strings.h"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <cctype>
+#include <mutex>
+#include <numeric>
+#include <unordered_set>
+
+namespace opmigrate {
+namespace {
+
+// Counts a swap of neighbours as one edit, since that is the commonest typing slip.
+size_t EditDistance(std::string_view a, std::string_view b) {
+  std::vector<size_t> older(b.size() + 1);
+  std::vector<size_t> old(b.size() + 1);
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (size_t i = 1; i <= a.size(); ++i) {
+    older.swap(old);
+    old.swap(row);
+    row[0] = i;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      row[j] = std::min({old[j] + 1, row[j - 1] + 1, old[j - 1] + (a[i - 1] != b[j - 1] ? 1 : 0)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        row[j] = std::min(row[j], older[j - 2] + 1);
+      }
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+bool IsIdentifier(std::string_view text) {
+  return !text.empty() && !IsDigit(text[0]) && std::ranges::all_of(text, IsWordChar);
+}
+
+bool ContainsWord(std::string_view text, std::string_view word) {
+  for (size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+    const size_t end = at + word.size();
+    if ((at == 0 || !IsWordChar(text[at - 1])) && (end == text.size() || !IsWordChar(text[end]))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+std::string_view Trim(std::string_view text) {
+  while (!text.empty() && IsSpace(text.front())) text.remove_prefix(1);
+  while (!text.empty() && IsSpace(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::string_view WithoutPrefix(std::string_view text, std::string_view prefix) {
+  return text.starts_with(prefix) ? text.substr(prefix.size()) : text;
+}
+
+std::string_view WithoutSuffix(std::string_view text, std::string_view suffix) {
+  return text.ends_with(suffix) ? text.substr(0, text.size() - suffix.size()) : text;
+}
+
+std::vector<std::string_view> Split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (size_t begin = 0; begin < text.size();) {
+    const size_t end = std::min(text.find(separator, begin), text.size());
+    parts.push_back(text.substr(begin, end - begin));
+    begin = end + 1;
+  }
+  return parts;
+}
+
+std::vector<std::string_view> SplitOutside(std::string_view text, std::string_view brackets) {
+  std::vector<std::string_view> parts;
+  if (Trim(text).empty()) return parts;
+  int depth = 0;
+  size_t begin = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (const size_t bracket = brackets.find(text[i]); bracket != std::string_view::npos) {
+      depth += bracket % 2 == 0 ? 1 : -1;
+    } else if (text[i] == ',' && depth <= 0) {
+      parts.push_back(Trim(text.substr(begin, i - begin)));
+      begin = i + 1;
+    }
+  }
+  parts.push_back(Trim(text.substr(begin)));
+  return parts;
+}
+
+std::vector<std::string_view> Words(std::string_view text) {
+  std::vector<std::string_view> words;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const size_t begin = i;
+    while (i < text.size() && IsWordChar(text[i])) ++i;
+    if (i > begin) words.push_back(text.substr(begin, i - begin));
+  }
+  return words;
+}
+
+std::string Join(const std::vector<std::string>& parts, std::string_view separator) {
+  return fmt::to_string(fmt::join(parts, separator));
+}
+
+std::string Listed(const std::vector<std::string>& names) {
+  std::string text;
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (i > 0) text += i + 1 == names.size() ? " and " : ", ";
+    text += fmt::format("`{}`", names[i]);
+  }
+  return text;
+}
+
+std::string Counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string PascalCase(std::string_view snake_case) {
+  std::string text;
+  for (std::string_view word : Split(snake_case, '_')) {
+    for (size_t i = 0; i < word.size(); ++i) {
+      const auto c = static_cast<unsigned char>(word[i]);
+      text += static_cast<char>(i == 0 ? std::toupper(c) : std::tolower(c));
+    }
+  }
+  return text;
+}
+
+std::string Folded(std::string_view name) {
+  std::string text;
+  for (const unsigned char c : name) {
+    if (c != '_') text += static_cast<char>(std::tolower(c));
+  }
+  return text;
+}
+
+std::vector<std::string> Nearest(std::string_view name, const std::vector<std::string>& candidates,
+                                 size_t most) {
+  constexpr size_t kLongestName = 200;
+  if (name.size() > kLongestName) return {};
+  const std::string folded = Folded(name);
+  const size_t limit = (folded.size() + 1) / 4;
+  std::vector<std::pair<size_t, std::string>> close;
+  for (const std::string& candidate : candidates) {
+    const std::string other = Folded(candidate);
+    if (candidate == name || other.size() > folded.size() + limit ||
+        folded.size() > other.size() + limit) {
+      continue;
+    }
+    if (const size_t distance = EditDistance(folded, other); distance <= limit) {
+      close.emplace_back(distance, candidate);
+    }
+  }
+  std::ranges::sort(close);
+  close.erase(std::unique(close.begin(), close.end()), close.end());
+  std::vector<std::string> nearest;
+  for (size_t i = 0; i < std::min(most, close.size()); ++i) nearest.push_back(close[i].second);
+  return nearest;
+}
+
+bool MatchesPattern(std::string_view text, const std::string& pattern) {
+  // Most patterns fail on their literal start or end, which is far cheaper to test.
+  const size_t first = pattern.find_first_of("*?[\\");
+  if (first == std::string::npos) return text == pattern;
+  const std::string_view whole = pattern;
+  return text.starts_with(whole.substr(0, first)) &&
+         text.ends_with(whole.substr(pattern.find_last_of("*?[]\\") + 1)) &&
+         fnmatch(pattern.c_str(), std::string(text).c_str(), 0) == 0;
+}
+
+std::string_view Intern(std::string_view text) {
+  static std::mutex mutex;
+  static auto* const kTexts = new std::unordered_set<std::string>();
+  const std::lock_guard lock(mutex);
+  return *kTexts->emplace(text).first;
+}
+
+}  // namespace opmigrate

@@ -1,0 +1,36 @@
+# Which files are read, in any era, and what for. In patterns `*` also matches `/`.
+
+roots: [paddle, test/cpp, python/paddle/utils/code_gen, python/setup.py.in, setup.py,
+        .opmigrate.yaml, .opmigrate-baseline.json]
+
+# The first match decides. YAML files get their roles from layouts.yaml.
+roles:
+  # What Paddle's build writes into the source tree.
+  - [none, paddle/fluid/operators/generated_*, paddle/fluid/operators/ops_signature/generated_*,
+     paddle/phi/ops/compat/generated_*, paddle/fluid/operators/ops_extra_info.cc]
+  - [settings, .opmigrate*]
+  - [packaging, setup.py, python/setup.py.in]
+  - [generator, paddle/fluid/operators/generator/*.py, paddle/fluid/operators/generator/*.j2,
+     paddle/phi/api/yaml/generator/*.py, paddle/phi/api/yaml/generator/*.j2,
+     paddle/phi/api/generator/*.py, python/paddle/utils/code_gen/*.py,
+     python/paddle/utils/code_gen/*.j2, paddle/fluid/*/op_compat_gen.py]
+  - [cmake, paddle/fluid/operators/*CMakeLists.txt, paddle/fluid/operators/*.cmake]
+
+# The same for C++ files. Those that match nothing are read for includes and USE_OP lines alone.
+cpp_suffixes: [.h, .cc, .cu, .cuh, .kps, .hpp]
+cpp_roles:
+  - [test, test/*, '*_test.*', '*/tests/*', '*/test_*']
+  - [operator, paddle/fluid/operators/*, paddle/phi/ops/*, paddle/pten/ops/*,
+     paddle/phi/core/compat/op_utils.*, paddle/pten/core/compat/op_utils.*]
+  - [kernel, paddle/phi/kernels/*, paddle/pten/kernels/*, paddle/phi/infermeta/*,
+     paddle/pten/infermeta/*,
+     # Makers use constants from these.
+     paddle/fluid/framework/operator.h, 'paddle/*/ddim.h']
+
+# The generator changed over the years. A tree has a feature if one line of the named generator
+# file holds all the texts.
+generator_features:
+  capitalises_slots: [filters.py, GradVarName, pascal]
+  drops_unused_attributes: [operator_utils.c.j2, '{% if attr[', 'name"] in ', '["kernel"]["param"]']
+  keeps_several_inplace_pairs: [operator_utils.c.j2, '["inplace"] is not none %}']
+  sparse_operators: [generate_sparse_op.py, SPARSE_OP_PREFIX]
