@@ -31,5 +31,6 @@ struct Subcommand {
 Subcommand AddCheck(CLI::App& app);
 Subcommand AddShow(CLI::App& app);
 Subcommand AddExplain(CLI::App& app);
+Subcommand AddVerify(CLI::App& app);
 
 }  // namespace opmigrate

@@ -29,6 +29,7 @@ int Main(int argc, char** argv) {
       // AddCheck(app),
       // AddShow(app),
       // AddExplain(app),
+      AddVerify(app),
   };
   Checkout checkout;
   for (const Subcommand& command : commands) {
