@@ -34,6 +34,14 @@ target_precompile_headers(opmigrate_core PRIVATE <algorithm> <filesystem> <funct
                           <memory> <optional> <set> <string> <unordered_map> <vector>
                           <fmt/format.h>)
 
+# The rules are many and small, so each family compiles as one unit.
+set_target_properties(opmigrate_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS sources)
+  if(source MATCHES "/rules/([a-z]+)/[^/]+$")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
+  endif()
+endforeach()
+
 add_executable(opmigrate src/cli/main.cc)
 target_link_libraries(opmigrate PRIVATE opmigrate_core)
 

@@ -14,7 +14,7 @@ roles:
      paddle/phi/api/yaml/generator/*.py, paddle/phi/api/yaml/generator/*.j2,
      paddle/phi/api/generator/*.py, python/paddle/utils/code_gen/*.py,
      python/paddle/utils/code_gen/*.j2, paddle/fluid/*/op_compat_gen.py]
-  - [cmake, paddle/fluid/operators/*CMakeLists.txt, paddle/fluid/operators/*.cmake]
+  - [cmake, paddle/*CMakeLists.txt, test/cpp/*CMakeLists.txt, paddle/fluid/operators/*.cmake]
 
 # The same for C++ files. Those that match nothing are read for includes and USE_OP lines alone.
 cpp_suffixes: [.h, .cc, .cu, .cuh, .kps, .hpp]
@@ -34,3 +34,4 @@ generator_features:
   drops_unused_attributes: [operator_utils.c.j2, '{% if attr[', 'name"] in ', '["kernel"]["param"]']
   keeps_several_inplace_pairs: [operator_utils.c.j2, '["inplace"] is not none %}']
   sparse_operators: [generate_sparse_op.py, SPARSE_OP_PREFIX]
+  cross_validates: [parse_utils.py, def cross_validate]

@@ -26,6 +26,9 @@ struct Finding {
   std::vector<Word> related;  // The other side of the disagreement.
   std::string help;
   std::vector<Edit> fix;  // Only where there is one safe repair.
+  // Where two versions of the tree are compared: places in the old one, and whether `where` is.
+  std::vector<Word> earlier;
+  bool in_earlier_tree = false;
 };
 
 // A location as people count it: from 1, and columns in characters.
@@ -35,6 +38,7 @@ struct Place {
   uint32_t column = 1;
   uint32_t end_column = 1;  // One past the last, on the same line.
   std::string source;       // The text of that line.
+  bool earlier = false;     // In the version of the tree that this one is compared with.
 };
 
 struct Remark {
@@ -52,6 +56,29 @@ struct Diagnostic {
   std::vector<Remark> related;
   std::string help;
   bool fixable = false;
+};
+
+// What identifies a finding from one version of the tree to the next.
+struct KnownFinding {
+  std::string rule;
+  std::string op;
+  std::string message;
+  std::string path;
+  Severity severity = Severity::kError;
+};
+
+// What a check saw beyond the findings that it shows.
+struct Tally {
+  size_t operators = 0;
+  size_t accepted = 0;  // By a comment or an exception.
+  size_t baselined = 0;
+  size_t outgrown = 0;  // In the baseline, but no longer found.
+  size_t hidden_notes = 0;
+};
+
+struct Verdict {
+  std::vector<Diagnostic> diagnostics;
+  Tally tally;
 };
 
 }  // namespace opmigrate

@@ -79,6 +79,7 @@ size_t Decode(std::string_view bytes, Item& item, std::string_view home) {
 OPMIGRATE_ENCODABLE(FileFacts)
 OPMIGRATE_ENCODABLE(std::vector<FactStore::Label>)
 OPMIGRATE_ENCODABLE(std::vector<FileStamp>)
-OPMIGRATE_ENCODABLE(std::vector<Diagnostic>)
+OPMIGRATE_ENCODABLE(std::vector<KnownFinding>)
+OPMIGRATE_ENCODABLE(Verdict)
 
 }  // namespace opmigrate

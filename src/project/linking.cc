@@ -18,11 +18,7 @@ namespace {
 using Kind = Registration::Kind;
 
 const Layout& LayoutOf(const Snapshot& snapshot) {
-  for (const Layout& layout : Layouts()) {
-    if (std::ranges::any_of(layout.markers,
-                            [&](std::string_view marker) { return snapshot.Find(marker); }))
-      return layout;
-  }
+  if (const Layout* layout = FindLayout(snapshot)) return *layout;
   throw Error(
       fmt::format("this version of the tree has no {}, nor the operator YAML of an earlier layout",
                   Layouts().front().markers.front()),

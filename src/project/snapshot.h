@@ -18,11 +18,22 @@ struct SnapshotFile {
 // The files that matter of a work tree, an index or a commit. A Workspace holds their contents.
 struct Snapshot {
   std::vector<SnapshotFile> files;  // Sorted by path.
+  bool transient = false;  // It will not be asked for again, so its facts stay out of the cache.
 
   const SnapshotFile* Find(std::string_view path) const {
     const auto found = std::ranges::lower_bound(files, path, {}, &SnapshotFile::path);
     return found != files.end() && found->path == path ? &*found : nullptr;
   }
 };
+
+// Null if the snapshot is no Paddle tree.
+inline const Layout* FindLayout(const Snapshot& snapshot) {
+  for (const Layout& layout : Layouts()) {
+    if (std::ranges::any_of(layout.markers,
+                            [&](std::string_view marker) { return snapshot.Find(marker); }))
+      return &layout;
+  }
+  return nullptr;
+}
 
 }  // namespace opmigrate

@@ -4,6 +4,7 @@
 
 #include "analyzers/analyze.h"
 #include "analyzers/limits.h"
+#include "project/project.h"
 #include "project/work_tree.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -81,6 +82,23 @@ Snapshot Workspace::Edited(const Snapshot& snapshot, const std::vector<Edit>& ed
   return edited;
 }
 
+void Workspace::AddSkipped(Snapshot& work_tree, const Snapshot& base) {
+  if (std::ranges::all_of(base.files,
+                          [&](const SnapshotFile& file) { return work_tree.Find(file.path); }))
+    return;
+  const auto skipped = Filter(Git(root_).ListIndex(SourceRoots()), [&](const GitFile& file) {
+    return !file.checked_out && work_tree.Find(file.path) == nullptr;
+  });
+  Append(work_tree.files, FromGit(skipped).files);
+  std::ranges::sort(work_tree.files, {}, &SnapshotFile::path);
+}
+
+const Project& Workspace::Load(Snapshot snapshot) {
+  auto project = std::make_shared<const Project>(*this, std::move(snapshot));
+  const std::lock_guard lock(contents_mutex_);
+  return *projects_.emplace_back(std::move(project));
+}
+
 void Workspace::Keep(const ContentId& id, std::string content) {
   const std::lock_guard lock(contents_mutex_);
   contents_.try_emplace(id, std::move(content));
@@ -142,7 +160,7 @@ std::vector<const FileFacts*> Workspace::Facts(const Snapshot& snapshot) {
     }
     facts[missing[i] - snapshot.files.data()] = facts_->Add(*missing[i], std::move(fresh[i]));
   }
-  facts_->Save();
+  if (!snapshot.transient) facts_->Save();
   return facts;
 }
 

@@ -14,6 +14,8 @@
 
 namespace opmigrate {
 
+class Project;
+
 // The nearest folder from `start` upwards that holds a Paddle tree. Throws Error if there is none.
 std::filesystem::path FindRoot(const std::filesystem::path& start);
 
@@ -32,6 +34,11 @@ class Workspace {
   // Edits of files that opmigrate does not read are left out.
   Snapshot Edited(const Snapshot& snapshot, const std::vector<Edit>& edits);
 
+  // Adds the files of `base` that a sparse checkout keeps off the disk, as the index has them.
+  void AddSkipped(Snapshot& work_tree, const Snapshot& base);
+  // Valid as long as the workspace.
+  const Project& Load(Snapshot snapshot);
+
   // Valid as long as the workspace. Throws Error if the file has changed and git has no copy.
   std::string_view Read(const SnapshotFile& file);
   // Reads many at once, which is much faster than one by one.
@@ -49,6 +56,7 @@ class Workspace {
   std::map<ContentId, std::string> contents_;
   std::mutex facts_mutex_;
   std::optional<FactStore> facts_;
+  std::vector<std::shared_ptr<const Project>> projects_;
 };
 
 }  // namespace opmigrate

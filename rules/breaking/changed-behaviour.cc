@@ -1,0 +1,47 @@
+#include "rules/rule.h"
+#include "rules/shared/change.h"
+
+namespace opmigrate::rules {
+
+void ChangedBehaviour(const Change& change, Report& report) {
+  for (const ChangedOperator& op : change.operators) {
+    for (const Difference& difference : op.differences) {
+      const bool gained = difference.first.text == "absent";
+      switch (difference.aspect) {
+        case Aspect::kGradient:
+          if (!gained || !difference.subject.empty())
+            op.Say(report,
+                   ErrorIf(difference.subject.empty() && difference.second.text == "absent"),
+                   difference);
+          break;
+        case Aspect::kInplace:
+        case Aspect::kNoNeedBuffer:
+          // Either lets the executor reuse memory that the kernel may still read.
+          op.Say(report, gained ? kWarning : kNote, difference);
+          break;
+        case Aspect::kInferShape:
+        case Aspect::kSignature:
+        case Aspect::kChecker:
+        case Aspect::kVarType:
+        case Aspect::kComposite:
+        case Aspect::kKernelDetail:
+        case Aspect::kExtra:
+          op.Say(report, kNote, difference);
+          break;
+        case Aspect::kUnknown:
+          // What was unread before the change too is source/unread's to tell.
+          if (difference.first.text != difference.second.text) {
+            report.Add(kWarning, op.after->name, op.New().where,
+                       "in `{}`, {} cannot be compared: it was {} and is now {}",
+                       op.after->legacy_name, difference.what, difference.first.text,
+                       difference.second.text);
+          }
+          break;
+        default:
+          break;
+      }
+    }
+  }
+}
+
+}  // namespace opmigrate::rules

@@ -1,0 +1,64 @@
+#include "rules/rule.h"
+#include "rules/shared/change.h"
+
+namespace opmigrate::rules {
+namespace {
+
+std::vector<std::string> KernelsOf(const OpSchema& schema) {
+  std::vector<std::string> names;
+  for (const Signature& signature : schema.signatures) {
+    if (!signature.for_infer_meta) AddOnce(names, signature.kernel.text);
+  }
+  return names;
+}
+
+// A new or renamed kernel is a refactoring; turning to one that was there all along is not.
+void CheckSwitch(const Change& change, const ChangedOperator& op, const Difference& difference,
+                 Report& report) {
+  const std::vector<std::string> old = KernelsOf(op.Old());
+  const std::vector<std::string> now = KernelsOf(op.New());
+  const auto dropped = Filter(old, [&](const std::string& name) {
+    return !Has(now, name) && !change.after.KernelsNamed(name).empty();
+  });
+  const auto taken = Filter(now, [&](const std::string& name) {
+    return !Has(old, name) && !change.before.KernelsNamed(name).empty();
+  });
+  if (dropped.empty() || now.empty() || (taken.empty() && now.size() >= old.size())) return;
+  report
+      .Add(kError, op.after->name, difference.second.where, "`{}` no longer runs the kernel {}{}",
+           op.after->legacy_name, Listed(dropped), taken.empty() ? "" : ", but " + Listed(taken))
+      .Earlier(difference.first.where, "before this change");
+}
+
+}  // namespace
+
+void ChangedKernelChoice(const Change& change, Report& report) {
+  for (const ChangedOperator& op : change.operators) {
+    for (const Difference& difference : op.differences) {
+      const bool custom = Contains(difference.first.text + difference.second.text, "custom");
+      if (difference.aspect == Aspect::kSignature) CheckSwitch(change, op, difference, report);
+      if (difference.aspect == Aspect::kKernelDtype ||
+          difference.aspect == Aspect::kKernelBackend) {
+        op.Say(report, ErrorIf(!custom), difference)
+            .Help(
+                "keep the choice with `data_type` and `backend`, or with "
+                "`get_expected_kernel_type` in op_compat");
+      }
+      if (difference.aspect != Aspect::kPlacement) continue;
+      const Slot& old = *op.Old().Input(difference.subject);
+      const bool was_left = difference.first.text == NameOf(Transform::kSkip);
+      const std::string remedy =
+          was_left ? "`SetBackend(phi::Backend::ALL_BACKEND)` on it in the kernel's registration, "
+                     "or `skip_transform`, would keep that"
+          : old.transform == Transform::kCast ? "`support_trans_dtype` would keep that"
+                                              : "";
+      report
+          .Add(ErrorIf(!custom), op.after->name, difference.second.where,
+               "in `{}`, {} was {} and is now {}{}", op.after->legacy_name, difference.what,
+               difference.first.text, difference.second.text, remedy.empty() ? "" : "; " + remedy)
+          .Earlier(difference.first.where, "before this change");
+    }
+  }
+}
+
+}  // namespace opmigrate::rules

@@ -1,0 +1,92 @@
+#include "rules/catalog.h"
+
+#include <array>
+#include <tuple>
+
+#include "rules/rule.h"
+#include "rules/shared/change.h"
+#include "support/parallel.h"
+#include "support/resources.h"
+
+namespace opmigrate {
+
+namespace rules {
+#define RULE(id, function) void function(const Project& project, Report& report);
+#define CHANGE_RULE(id, function) void function(const Change& change, Report& report);
+#define RUNNER_RULE(id)
+#include "rules/list.inc"
+#undef RULE
+#undef CHANGE_RULE
+#undef RUNNER_RULE
+}  // namespace rules
+
+namespace {
+
+template <typename Subject>
+std::vector<Finding> RunEach(const Subject& subject,
+                             void (*Rule::*function)(const Subject&, rules::Report&)) {
+  const std::span<const Rule> all = AllRules();
+  std::vector<rules::Report> reports(all.size());
+  // The last rules take longest, so they start first.
+  ParallelFor(all.size(), [&](size_t n) {
+    const size_t i = all.size() - 1 - n;
+    if (all[i].*function != nullptr) (all[i].*function)(subject, reports[i]);
+  });
+  std::vector<Finding> findings;
+  for (size_t i = 0; i < all.size(); ++i) {
+    for (Finding& finding : reports[i].Take()) {
+      finding.rule = all[i].id;
+      findings.push_back(std::move(finding));
+    }
+  }
+  // One fault may show through several of an operator's entries; the gravest report of it stays.
+  auto fault = [](const Finding& item) { return std::tie(item.where, item.rule, item.message); };
+  std::ranges::stable_sort(findings, [&](const Finding& a, const Finding& b) {
+    return fault(a) != fault(b) ? fault(a) < fault(b) : a.severity > b.severity;
+  });
+  findings.erase(std::ranges::unique(findings, {}, fault).begin(), findings.end());
+  return findings;
+}
+
+}  // namespace
+
+std::span<const Rule> AllRules() {
+  static constexpr std::array kAll = {
+#define RULE(id, function) Rule{id, rules::function},
+#define CHANGE_RULE(id, function) Rule{id, nullptr, rules::function},
+#define RUNNER_RULE(id) Rule{id},
+#include "rules/list.inc"
+  };
+  return kAll;
+}
+
+std::vector<std::string> RuleIds() {
+  return Map(AllRules(), [](const Rule& rule) { return std::string(rule.id); });
+}
+
+std::string_view Rule::Page() const { return ResourceText(fmt::format("rules/{}.md", id)); }
+
+std::string Rule::Summary() const {
+  const std::string_view body = Page().substr(Page().find("\n\n") + 2);
+  std::string summary(body.substr(0, body.find("\n\n")));
+  std::ranges::replace(summary, '\n', ' ');
+  return summary;
+}
+
+bool Covers(std::string_view pattern, std::string_view rule) {
+  return pattern == "*" || pattern == rule ||
+         WithoutSuffix(WithoutSuffix(pattern, "*"), "/") == rule.substr(0, rule.find('/'));
+}
+
+bool NamesRules(std::string_view pattern) {
+  return std::ranges::any_of(AllRules(),
+                             [&](const Rule& rule) { return Covers(pattern, rule.id); });
+}
+
+std::vector<Finding> RunRules(const Project& project) { return RunEach(project, &Rule::check); }
+
+std::vector<Finding> RunChangeRules(const Project& before, const Project& after) {
+  return RunEach(rules::Change(before, after), &Rule::compare);
+}
+
+}  // namespace opmigrate

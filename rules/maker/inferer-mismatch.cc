@@ -1,0 +1,32 @@
+#include "rules/rule.h"
+#include "rules/shared/entries.h"
+#include "rules/shared/pairing.h"
+
+namespace opmigrate::rules {
+
+void InfererMismatch(const Project& project, Report& report) {
+  for (const Pairing& pairing : Pairings(project)) {
+    const Definition& definition = *pairing.definition;
+    for (const Difference& difference : Compare(pairing.Maker(), pairing.yaml)) {
+      const Slot* input = pairing.yaml.Input(difference.subject);
+      bool probable = false;
+      if (difference.aspect == Aspect::kNoNeedBuffer) {
+        if (input == nullptr) continue;
+        // Only a gradient keeps tensors alive. Dropping a buffer that C++ keeps is the graver slip.
+        probable = definition.is_backward && Feeds(project, definition, kDygraph);
+      } else if (difference.aspect != Aspect::kInplace &&
+                 difference.aspect != Aspect::kInferShape) {
+        continue;
+      }
+      report
+          .Add(probable || (definition.generates && difference.aspect != Aspect::kInferShape)
+                   ? kWarning
+                   : kNote,
+               pairing.Name(), difference.second.where, "{}",
+               Worded(difference, input != nullptr ? input->yaml_name : ""))
+          .Also(difference.first.where, "the C++ side");
+    }
+  }
+}
+
+}  // namespace opmigrate::rules

@@ -1,0 +1,77 @@
+#include "rules/shared/entries.h"
+
+#include "support/lists.h"
+#include "support/strings.h"
+
+namespace opmigrate::rules {
+
+std::vector<PlacedEntry> AllEntries(const Project& project) {
+  std::vector<PlacedEntry> entries;
+  for (const Definition& definition : project.Definitions()) {
+    entries.push_back(
+        {&definition.op->entry, definition.is_backward ? FileRole::kBackward : FileRole::kForward});
+  }
+  for (const CompatEntry& compat : project.CompatEntries())
+    entries.push_back({&compat.entry, FileRole::kCompat});
+  for (const VersionEntry& version : project.VersionEntries())
+    entries.push_back({&version.entry, FileRole::kVersion});
+  return entries;
+}
+
+std::vector<std::string> NamesOf(const std::vector<Argument>& arguments) {
+  return Map(arguments, [](const Argument& argument) { return argument.name.text; });
+}
+
+std::vector<std::string> NamesOf(const Interface& interface) {
+  std::vector<std::string> names = NamesOf(interface.inputs);
+  Append(names, NamesOf(interface.attributes));
+  Append(names, NamesOf(interface.outputs));
+  return names;
+}
+
+std::vector<std::string> EntryNames(const Project& project, bool backward) {
+  std::vector<std::string> names;
+  for (const Definition& definition : project.Definitions()) {
+    if (definition.is_backward == backward) names.push_back(definition.Name());
+  }
+  return names;
+}
+
+bool Feeds(const Project& project, const Definition& definition, Feed feed) {
+  if (feed == kStatic) return definition.generates;
+  if ((definition.family->feeds & feed) == 0) return false;
+  if (feed == kPir) {
+    return std::ranges::any_of(project.GetLayout().families, [&](const Family& family) {
+      return family.feeds == kPir && project.Cpp().File(family.forward_file) != nullptr;
+    });
+  }
+  const YamlNode* mode = definition.op->entry.NodeAt("support_dygraph_mode");
+  return definition.family->name != "fused" ||
+         (mode != nullptr && Folded(mode->value.text) == "true");
+}
+
+std::vector<const Definition*> DefinitionsOf(const Project& project, const CompatEntry& compat) {
+  return Filter(project.DefinitionsNamed(compat.entry.name.text),
+                [](const Definition* definition) { return definition->family->space.empty(); });
+}
+
+std::vector<const Definition*> WithGradients(std::vector<const Definition*> definitions) {
+  for (size_t i = 0; i < definitions.size(); ++i) {
+    for (const Definition* backward : definitions[i]->backwards) AddOnce(definitions, backward);
+  }
+  return definitions;
+}
+
+Edit RemoveLines(const Project& project, const Location& where) {
+  const std::string_view text = project.Text(where.path);
+  const size_t first = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
+  const size_t begin = std::max(text.substr(0, where.begin).rfind('\n') + 1, first);
+  const size_t end = std::min(text.find('\n', where.end - 1), text.size() - 1) + 1;
+  return {{where.path, static_cast<uint32_t>(begin), static_cast<uint32_t>(end)}};
+}
+
+std::string Essence(const YamlNode& node) {
+  return node.key.text + ":" + node.value.text + "(" + Join(Map(node.children, Essence)) + ")";
+}
+
+}  // namespace opmigrate::rules

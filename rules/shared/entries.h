@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/edit.h"
+#include "project/project.h"
+
+// Questions about YAML entries that several rules ask.
+namespace opmigrate::rules {
+
+struct PlacedEntry {
+  const Entry* entry;
+  FileRole role;
+};
+
+// The entries of every op, backward, compat and version file.
+std::vector<PlacedEntry> AllEntries(const Project& project);
+
+inline std::string_view TextOf(const Word& word) { return word.text; }
+inline std::string_view SourceOf(const WordPair& pair) { return pair.from.text; }
+inline bool Lists(const std::vector<Word>& words, std::string_view name) {
+  return std::ranges::find(words, name, TextOf) != words.end();
+}
+
+std::vector<std::string> NamesOf(const std::vector<Argument>& arguments);
+// Inputs, attributes and outputs.
+std::vector<std::string> NamesOf(const Interface& interface);
+std::vector<std::string> EntryNames(const Project& project, bool backward);
+
+// Whether this tree's version of the generator reads the entry.
+bool Feeds(const Project& project, const Definition& definition, Feed feed);
+
+// The entries of the common namespace that an op_compat entry speaks of. Most are forward ones.
+std::vector<const Definition*> DefinitionsOf(const Project& project, const CompatEntry& compat);
+// The same with all their gradients.
+std::vector<const Definition*> WithGradients(std::vector<const Definition*> definitions);
+
+// Removes the lines that `where` touches.
+Edit RemoveLines(const Project& project, const Location& where);
+// The text that `where` covers, less comments and white space.
+std::string Essence(const YamlNode& node);
+
+}  // namespace opmigrate::rules

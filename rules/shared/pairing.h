@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+
+#include "model/compare.h"
+#include "project/project.h"
+
+namespace opmigrate::rules {
+
+// A hand-written operator beside one of its YAML entries.
+struct Pairing {
+  const Operator* op = nullptr;
+  const Definition* definition = nullptr;
+  // The entry's schema, with the Maker's name on each argument that has a counterpart there. An
+  // entry for the dynamic graph needs no op_compat names, so spelling and the sig function help.
+  OpSchema yaml;
+  // By the Maker's name: what op_compat makes of the argument, where that is something else.
+  std::map<std::string, std::string> unmapped;
+
+  const OpSchema& Maker() const { return op->hand_written->schema; }
+  const std::string& Name() const { return definition->Name(); }
+};
+
+Pairing Pair(const Operator& op, const Definition& definition);
+std::vector<Pairing> Pairings(const Project& project);
+
+// A difference between the two, with the YAML's name for its subject where that is another.
+std::string Worded(const Difference& difference, const std::string& yaml_name);
+
+}  // namespace opmigrate::rules

@@ -1,0 +1,71 @@
+#include "rules/rule.h"
+#include "rules/shared/calls.h"
+#include "rules/shared/entries.h"
+
+namespace opmigrate::rules {
+namespace {
+
+void CheckInferMeta(const Project& project, const Handover& call, std::string_view op_stem,
+                    bool certain, Report& report) {
+  const std::string name(LastName(call.callee.text));
+  const auto& prototypes = project.Cpp().Prototypes(name);
+  // Parameter names mean something only in a function that was written for this operator.
+  const bool own = Folded(name) == Folded(op_stem) + "infermeta";
+  std::vector<Misfit> fewest;
+  for (const Prototype* prototype : prototypes) {
+    std::vector<Misfit> misfits = FindMisfits(call, *prototype, "`" + name + "`", own);
+    const bool overload_fits = misfits.empty() && (prototype->defined || !own);
+    if (overload_fits && !Has(fewest, Misfit::Kind::kOrder, &Misfit::kind)) return;
+    if (fewest.empty() || (!misfits.empty() && misfits.size() <= fewest.size()))
+      fewest = std::move(misfits);
+  }
+  for (const Misfit& misfit : fewest) {
+    report
+        .Add(ErrorIf(certain && misfit.kind == Misfit::Kind::kCount), call.op,
+             misfit.where.Or(call.callee.where), "{}", misfit.message)
+        .Also(misfit.parameter, "the function's side");
+  }
+}
+
+std::vector<std::string> InferMetaNames(const Project& project) {
+  std::vector<std::string> names;
+  for (const SourceFile& file : project.Files()) {
+    if (!Contains(file.path, "/infermeta/")) continue;
+    for (const Prototype& prototype : file.facts->cpp.prototypes)
+      names.push_back(prototype.name.text);
+  }
+  return names;
+}
+
+}  // namespace
+
+void InferMetaMismatch(const Project& project, Report& report) {
+  for (const Definition& definition : project.Definitions()) {
+    const OpEntry& op = *definition.op;
+    if (op.infer_meta.empty()) continue;
+    const std::string_view function = LastName(op.infer_meta.text);
+    const bool api = Feeds(project, definition, kDygraph);
+    if (project.Cpp().Prototypes(function).empty()) {
+      if (project.UnreadCppMayDefine(function)) continue;
+      report
+          .Add(ErrorIf(api || definition.generates), definition.Name(), op.infer_meta.where,
+               "the InferMeta function `{}` is not defined", function)
+          .Suggest(function, InferMetaNames(project));
+    } else if (definition.family->feeds != kStatic) {
+      // The static graph feeds its InferMeta from the kernel's signature, and ignores `param`.
+      const auto& parameters =
+          op.infer_meta_parameters || api ? op.infer_meta_parameters : op.kernel_parameters;
+      Handover call = YamlHandover(definition, parameters, op.infer_meta);
+      // The API is compiled against the function, so C++ has converted the types or refused them.
+      call.converts = true;
+      for (Passed& attribute : call.attributes) {
+        if (attribute.type.starts_with("Scalar") || attribute.type == "IntArray" ||
+            !attribute.type.ends_with("[]"))
+          attribute.type = "";
+      }
+      CheckInferMeta(project, call, definition.Stem(), api, report);
+    }
+  }
+}
+
+}  // namespace opmigrate::rules
