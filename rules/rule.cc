@@ -30,6 +30,11 @@ const Draft& Draft::Suggest(std::string_view name, const std::vector<std::string
                               : fmt::format("did you mean `{}`?", nearest[0]));
 }
 
+const Draft& Draft::WarnIfNew() const {
+  finding_.warns_if_new = true;
+  return *this;
+}
+
 const Draft& Draft::Fix(Edit edit) const {
   finding_.fix.push_back(std::move(edit));
   return *this;

@@ -30,6 +30,7 @@ class Draft {
   // Offers the candidate that `name` may be a misspelling of, or else gives `otherwise`.
   const Draft& Suggest(std::string_view name, const std::vector<std::string>& candidates,
                        std::string otherwise = "") const;
+  const Draft& WarnIfNew() const;
   // Only for the one safe repair.
   const Draft& Fix(Edit edit) const;
 

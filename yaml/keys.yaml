@@ -1,5 +1,5 @@
 # The keys of each kind of entry. A value is `text`, `text?` (which may be empty), `list` (of
-# texts), a map of keys in which `*` stands for any name, or a list that holds one such map.
+# texts), `any`, a map of keys in which `*` stands for any name, or a list that holds one such map.
 # Where a tree's generator lists the keys that it takes, the lists in `generator_lists` decide.
 
 generator_lists: {'': base_key_set, infer_meta: infer_meta_key_set, kernel: kernel_key_set}
@@ -52,7 +52,7 @@ version:
   version:
     - checkpoint: text
       action:
-        - {add_input: text, delete_input: text, modify_input: text,
-           add_output: text, delete_output: text, modify_output: text,
-           add_attr: text, delete_attr: text, modify_attr: text,
-           fix_bug: 'text?', comment: text, default: any}
+        - {add_input: any, delete_input: any, modify_input: any,
+           add_output: any, delete_output: any, modify_output: any,
+           add_attr: any, delete_attr: any, modify_attr: any,
+           fix_bug: any, name: text, comment: text, default: any}

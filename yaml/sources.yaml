@@ -13,7 +13,8 @@ roles:
   - [generator, paddle/fluid/operators/generator/*.py, paddle/fluid/operators/generator/*.j2,
      paddle/phi/api/yaml/generator/*.py, paddle/phi/api/yaml/generator/*.j2,
      paddle/phi/api/generator/*.py, python/paddle/utils/code_gen/*.py,
-     python/paddle/utils/code_gen/*.j2, paddle/fluid/*/op_compat_gen.py]
+     python/paddle/utils/code_gen/*.j2, paddle/fluid/*/op_compat_gen.py,
+     paddle/fluid/*/op_generator/op_gen.py, paddle/fluid/eager/*/eager_gen.py]
   - [cmake, paddle/*CMakeLists.txt, test/cpp/*CMakeLists.txt, paddle/fluid/operators/*.cmake]
 
 # The same for C++ files. Those that match nothing are read for includes and USE_OP lines alone.
@@ -35,3 +36,6 @@ generator_features:
   keeps_several_inplace_pairs: [operator_utils.c.j2, '["inplace"] is not none %}']
   sparse_operators: [generate_sparse_op.py, SPARSE_OP_PREFIX]
   cross_validates: [parse_utils.py, def cross_validate]
+  emits_only_linked_gradients: [generate_op.py, def split_ops_list]
+  pir: [op_gen.py, OpCompatParser]
+  pir_reads_dygraph_files: [dialect/CMakeLists.txt, legacy_ops.parsed.yaml]

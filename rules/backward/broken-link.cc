@@ -9,6 +9,9 @@ void CheckBackwardKey(const Project& project, const Definition& definition, Repo
   if (!IsIdentifier(backward.text) || !definition.backwards.empty() ||
       project.UnreadYamlMayDefine(backward.text))
     return;
+  if (GeneratorNames(project, "/eager_gen.py", backward.text) && !definition.generates &&
+      (definition.family->feeds == kPir || !definition.op->invoke.name.empty()))
+    return;
   const auto& elsewhere = project.DefinitionsNamed(backward.text);
   const Draft draft = report.Add(
       ErrorIf(definition.family->feeds != kPir || elsewhere.empty()), definition.Name(),

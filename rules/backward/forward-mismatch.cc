@@ -17,7 +17,8 @@ class LineChecker {
     if (line.size() != real.size()) return Count(sort, line, real, list == &Interface::outputs);
     for (size_t i = 0; i < line.size(); ++i) {
       // The gradient of a gradient renames tensors, to keep the names of their gradients apart.
-      const bool free_name = forward_.is_backward && list != &Interface::attributes;
+      const bool free_name = (forward_.is_backward && list != &Interface::attributes) ||
+                             (i > 0 && real[i].name.where == real[i].type.where);
       if (line[i].name.text != real[i].name.text && !free_name) {
         const bool moved = FindArgument(real, line[i].name.text) != nullptr &&
                            FindArgument(line, real[i].name.text) != nullptr;

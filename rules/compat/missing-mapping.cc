@@ -5,13 +5,13 @@
 namespace opmigrate::rules {
 namespace {
 
-bool GeneratorMaps(const Project& project, const std::string& legacy_op,
-                   const std::string& legacy) {
-  return std::ranges::any_of(project.Files(), [&](const SourceFile& file) {
-    const auto& words = file.facts->build.generator_words;
-    return file.path.ends_with("/op_compat_gen.py") &&
-           Has(words, legacy_op, &GeneratorWord::text) && Has(words, legacy, &GeneratorWord::text);
-  });
+// The translator has mappings of its own, and code of its own for operators that it renames freely.
+bool IsTranslatedAnyway(const Project& project, const Definition& definition,
+                        const std::string& name, const std::string& legacy) {
+  return !definition.generates &&
+         (Folded(name) != Folded(legacy) ||
+          (GeneratorNames(project, "/op_compat_gen.py", definition.legacy_name) &&
+           GeneratorNames(project, "/op_compat_gen.py", legacy)));
 }
 
 void CheckAgainstMaker(const Project& project, const Pairing& pairing, Report& report) {
@@ -23,7 +23,7 @@ void CheckAgainstMaker(const Project& project, const Pairing& pairing, Report& r
   auto check = [&](const auto& items, const auto& theirs, std::string_view section) {
     for (const auto& item : items) {
       if (item.yaml_name.empty() || Lookup(pairing.unmapped, item.name) != item.yaml_name ||
-          GeneratorMaps(project, definition.legacy_name, item.name) ||
+          IsTranslatedAnyway(project, definition, item.yaml_name, item.name) ||
           definition.LegacyArgument(item.yaml_name) != item.yaml_name)
         continue;
       report

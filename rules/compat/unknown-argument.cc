@@ -67,7 +67,14 @@ class CompatNames {
 
   void Mapping(std::string_view section, const WordPair& pair) const {
     const std::string& name = pair.from.text;
-    if (Has(arguments_, name) || IsLegacyOnly(pair)) return;
+    // A gradient follows the name of its value, and one that only C++ has names its own slots.
+    const bool for_gradient =
+        Has(arguments_, name + "_grad") ||
+        (Contains(name, "grad") &&
+         compat_.backward.size() >= Filter(family_, [&](const Definition* item) {
+                                      return item->family == forwards_[0]->family;
+                                    }).size());
+    if (Has(arguments_, name) || for_gradient || IsLegacyOnly(pair)) return;
     const Draft draft = Say(section, pair.from);
     if (Has(arguments_, pair.to.text) && pair.to.text != name &&
         !Has(compat_.inputs, pair.to.text, SourceOf)) {

@@ -16,11 +16,11 @@ void UnknownGradient(const Project& project, Report& report) {
         continue;
       const auto expected =
           Filter(gradients, [&](const Definition* item) { return item->order == i + 1; });
-      const auto& strangers = project.DefinitionsNamed(name.text);
-      const bool anothers = std::ranges::any_of(strangers, [&](const Definition* other) {
-        return other->is_backward && other->family->space.empty() && other->parent != nullptr &&
-               other->Root().Stem() != StemOf(op) && !name.text.starts_with(StemOf(op));
-      });
+      const Operator* stranger = project.OperatorNamed(compat.backward[i].legacy.text);
+      const bool anothers = stranger != nullptr && !stranger->definitions.empty() &&
+                            stranger->definitions[0]->Root().Stem() != StemOf(op) &&
+                            !name.text.starts_with(StemOf(op)) &&
+                            !name.text.starts_with(compat.legacy.text);
       // A gradient that exists only in C++ is listed for the sake of its extras.
       if (expected.empty() && !anothers) continue;
       // The generator looks up the later ones by name, and fails.
@@ -29,7 +29,8 @@ void UnknownGradient(const Project& project, Report& report) {
           report.Add(ErrorIf(breaks), op, name.where,
                      "`backward` lists `{}`, which is no gradient of `{}`", name.text, op);
       if (expected.empty()) {
-        draft.Also(strangers[0]->Where(), "it belongs to `" + strangers[0]->Root().Name() + "`");
+        draft.Also(stranger->definitions[0]->Where(),
+                   "it belongs to `" + stranger->definitions[0]->Root().Name() + "`");
       } else {
         draft.Also(expected[0]->Where(), "the entry is `" + expected[0]->Name() + "`")
             .Help(fmt::format("write `{} ({})`", expected[0]->Name(),

@@ -19,7 +19,8 @@ void UnknownCompatOperator(const Project& project, Report& report) {
     report
         .Add(nearest.empty() ? kNote : kWarning, name.text, name.where,
              "op_compat has an entry for `{}`, which neither YAML nor C++ defines", name.text)
-        .Suggest(name.text, nearest, "remove the entry");
+        .Suggest(name.text, nearest, "remove the entry")
+        .WarnIfNew();
   }
 }
 

@@ -26,6 +26,18 @@ const Include* UnguardedToolkitInclude(const Project& project, const SourceFile&
   return nullptr;
 }
 
+// A header that many CPU sources include as it is evidently compiles without a GPU.
+bool IsWidelyUnguarded(const Project& project, const Include& include) {
+  constexpr int kMany = 5;
+  return std::ranges::count_if(project.Files(), [&](const SourceFile& file) {
+           return file.role == FileRole::kKernel && file.path.ends_with(".cc") &&
+                  !IsGpuPath(file.path) &&
+                  std::ranges::any_of(file.facts->cpp.includes, [&](const Include& other) {
+                    return other.condition.empty() && other.path.text == include.path.text;
+                  });
+         }) >= kMany;
+}
+
 constexpr const char* kGuardHelp =
     "put it under `#if defined(PADDLE_WITH_CUDA) || defined(PADDLE_WITH_HIP)`";
 
@@ -57,11 +69,15 @@ void UnguardedGpu(const Project& project, Report& report) {
       const Include* toolkit = UnguardedToolkitInclude(project, *header, 0);
       if (header->facts->cpp.guards_itself && toolkit == nullptr) continue;
       report
-          .Add(ErrorIf(toolkit != nullptr), "", include.path.where,
+          .Add(toolkit != nullptr                    ? kError
+               : IsWidelyUnguarded(project, include) ? kNote
+                                                     : kWarning,
+               "", include.path.where,
                "CPU builds include `{}` here: neither side guards it with PADDLE_WITH_CUDA",
                include.path.text)
           .Also(toolkit != nullptr ? toolkit->path.where : Location(), "this needs a GPU toolkit")
-          .Help(kGuardHelp);
+          .Help(kGuardHelp)
+          .WarnIfNew();
     }
   }
 }

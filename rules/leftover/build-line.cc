@@ -18,9 +18,15 @@ void LeftoverBuildLine(const Project& project, Report& report) {
       if (project.Cpp().File(path) != nullptr || RoleOf(path) == FileRole::kNone ||
           project.Cpp().File(source.text) != nullptr)
         continue;
+      // CMake's functions may look in subfolders, and the build makes sources of other names.
+      if (!unity && (!Contains(source.text, "_op") ||
+                     std::ranges::any_of(project.Files(), [&](const SourceFile& other) {
+                       return other.path.ends_with("/" + source.text);
+                     })))
+        continue;
       const Draft draft = report.Add(unity ? kNote : kWarning, "", source.where,
                                      "`{}` is listed, but there is no such file", source.text);
-      draft.Help("remove it from the list");
+      draft.Help("remove it from the list").WarnIfNew();
       if (!unity) continue;
       const Edit edit = RemoveLines(project, source.where);
       if (Trim(project.Text(file.path).substr(edit.where.begin,

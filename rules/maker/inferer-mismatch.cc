@@ -12,8 +12,9 @@ void InfererMismatch(const Project& project, Report& report) {
       bool probable = false;
       if (difference.aspect == Aspect::kNoNeedBuffer) {
         if (input == nullptr) continue;
-        // Only a gradient keeps tensors alive. Dropping a buffer that C++ keeps is the graver slip.
-        probable = definition.is_backward && Feeds(project, definition, kDygraph);
+        // Only the dynamic graph's gradients keep tensors alive for want of it.
+        probable = definition.is_backward && Feeds(project, definition, kDygraph) &&
+                   difference.second.text == "absent";
       } else if (difference.aspect != Aspect::kInplace &&
                  difference.aspect != Aspect::kInferShape) {
         continue;

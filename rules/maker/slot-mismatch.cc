@@ -20,8 +20,9 @@ void SlotMismatch(const Project& project, Report& report) {
       if (slot == nullptr || slot->yaml_name.empty()) continue;
       // An API may ask for more than the operator does, and return what it likes. But a saved
       // program that omits a slot cannot be translated to an entry that requires it.
-      const bool probable =
-          aspect == Aspect::kList || (aspect == Aspect::kOptional && translated && !slot->optional);
+      // `Tensor[]` may mean one tensor array.
+      const bool probable = (aspect == Aspect::kList && !slot->list) ||
+                            (aspect == Aspect::kOptional && translated && !slot->optional);
       report
           .Add(definition.generates ? kError
                : probable           ? kWarning

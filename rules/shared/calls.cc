@@ -130,8 +130,12 @@ class Fitting {
     };
     auto quoted = [](const std::string& type) { return "`" + type + "`"; };
     if (parameter.role == Role::kAttribute) {
-      if (!Accepts(parameter.type, passed.type, call_.converts))
-        misfit(Misfit::Kind::kType, quoted(passed.type), quoted(parameter.type));
+      if (Accepts(parameter.type, passed.type, call_.converts)) return;
+      // The stored value may fit, so that only the attribute's tensor form fails.
+      const bool stored_fits =
+          call_.converts && Accepts(parameter.type, Lookup(Types().attributes, passed.type), true);
+      misfit(stored_fits ? Misfit::Kind::kTensorForm : Misfit::Kind::kType, quoted(passed.type),
+             quoted(parameter.type));
       return;
     }
     // `Tensor[]` and `Tensor` may each stand for a tensor array.

@@ -34,7 +34,7 @@ Handover YamlHandover(const Definition& definition,
 Handover SignatureHandover(const Operator& op, const Signature& signature);
 
 struct Misfit {
-  enum class Kind : uint8_t { kCount, kOrder, kType, kOptional };
+  enum class Kind : uint8_t { kCount, kOrder, kType, kTensorForm, kOptional };
 
   Kind kind;
   std::string message;

@@ -39,15 +39,24 @@ std::vector<std::string> EntryNames(const Project& project, bool backward) {
 
 bool Feeds(const Project& project, const Definition& definition, Feed feed) {
   if (feed == kStatic) return definition.generates;
+  if (feed == kPir && definition.family->name == "dygraph")
+    return project.GeneratorHas("pir_reads_dygraph_files");
   if ((definition.family->feeds & feed) == 0) return false;
-  if (feed == kPir) {
-    return std::ranges::any_of(project.GetLayout().families, [&](const Family& family) {
-      return family.feeds == kPir && project.Cpp().File(family.forward_file) != nullptr;
-    });
-  }
+  if (feed == kPir) return definition.family->feeds == kPir || project.GeneratorHas("pir");
   const YamlNode* mode = definition.op->entry.NodeAt("support_dygraph_mode");
   return definition.family->name != "fused" ||
          (mode != nullptr && Folded(mode->value.text) == "true");
+}
+
+bool IsStaticOnly(const Project& project, const Definition& definition) {
+  return !Feeds(project, definition, kDygraph) && !Feeds(project, definition, kPir);
+}
+
+bool GeneratorNames(const Project& project, std::string_view file_name, std::string_view word) {
+  return std::ranges::any_of(project.Files(), [&](const SourceFile& file) {
+    return file.role == FileRole::kGenerator && file.path.ends_with(file_name) &&
+           Has(file.facts->build.generator_words, word, &GeneratorWord::text);
+  });
 }
 
 std::vector<const Definition*> DefinitionsOf(const Project& project, const CompatEntry& compat) {

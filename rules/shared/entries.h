@@ -31,6 +31,15 @@ std::vector<std::string> EntryNames(const Project& project, bool backward);
 // Whether this tree's version of the generator reads the entry.
 bool Feeds(const Project& project, const Definition& definition, Feed feed);
 
+bool IsStaticOnly(const Project& project, const Definition& definition);
+// PIR keeps these in a dialect of their own, and runs them on oneDNN's kernels alone.
+inline bool IsForOneDnn(const Definition& definition) {
+  return definition.family->name == "onednn";
+}
+// Whether a generator whose path ends in `file_name` has the word as a literal, and so may treat
+// what it names apart.
+bool GeneratorNames(const Project& project, std::string_view file_name, std::string_view word);
+
 // The entries of the common namespace that an op_compat entry speaks of. Most are forward ones.
 std::vector<const Definition*> DefinitionsOf(const Project& project, const CompatEntry& compat);
 // The same with all their gradients.

@@ -6,24 +6,32 @@
 namespace opmigrate::rules {
 namespace {
 
-// The Maker's name for the argument that the entry passes to its kernel under `name`.
-std::string ByPosition(const Pairing& pairing, const std::string& name,
-                       std::vector<Alternatives> Signature::*group) {
-  for (const Signature& ours : pairing.definition->schema.signatures) {
-    for (const Signature& theirs : pairing.Maker().signatures) {
-      if (ours.kernel.text != theirs.kernel.text || (ours.*group).size() != (theirs.*group).size())
-        continue;
-      for (size_t i = 0; i < (ours.*group).size(); ++i) {
-        if ((ours.*group)[i].back().text == name) return (theirs.*group)[i].back().text;
-      }
+using Group = std::vector<Alternatives> Signature::*;
+
+// The Maker's name for what the sig function passes where the entry passes `name`, or for an entry
+// with no kernel, where the kernel has a parameter of that name.
+std::string ByPosition(const Project& project, const Pairing& pairing, const std::string& name,
+                       Group group) {
+  for (const Signature& theirs : pairing.Maker().signatures) {
+    std::vector<std::string> ours;
+    const auto& kernels = project.KernelsNamed(theirs.kernel.text);
+    if (const Signature* same = Find(pairing.definition->schema.signatures, theirs.kernel.text,
+                                     [](const Signature& item) { return item.kernel.text; })) {
+      ours = Map(same->*group, [](const Alternatives& names) { return names.back().text; });
+    } else if (group == &Signature::inputs && !kernels.empty() &&
+               kernels[0]->prototype != nullptr) {
+      ours = Map(kernels[0]->prototype->With(Parameter::Role::kInput),
+                 [](const Parameter* item) { return item->name.text; });
     }
+    const std::string* found = Find(ours, name);
+    if (found != nullptr && ours.size() == (theirs.*group).size())
+      return (theirs.*group)[found - ours.data()].back().text;
   }
   return "";
 }
 
 template <typename Item>
-void Match(Pairing& pairing, std::vector<Item> OpSchema::*list,
-           std::vector<Alternatives> Signature::*group,
+void Match(const Project& project, Pairing& pairing, std::vector<Item> OpSchema::*list, Group group,
            std::map<std::string, std::string>& renamed) {
   std::vector<Item>& ours = pairing.yaml.*list;
   const std::vector<Item>& theirs = pairing.Maker().*list;
@@ -31,9 +39,9 @@ void Match(Pairing& pairing, std::vector<Item> OpSchema::*list,
   for (const bool by_spelling : {true, false}) {
     for (Item& item : ours) {
       if (Has(theirs, item.name, &Item::name)) continue;
-      const Item* match = by_spelling
-                              ? Find(theirs, Folded(item.name), folded)
-                              : Find(theirs, ByPosition(pairing, item.name, group), &Item::name);
+      const Item* match =
+          by_spelling ? Find(theirs, Folded(item.name), folded)
+                      : Find(theirs, ByPosition(project, pairing, item.name, group), &Item::name);
       if (match == nullptr || Has(ours, match->name, &Item::name)) continue;
       pairing.unmapped[match->name] = item.name;
       renamed[item.name] = match->name;
@@ -44,12 +52,12 @@ void Match(Pairing& pairing, std::vector<Item> OpSchema::*list,
 
 }  // namespace
 
-Pairing Pair(const Operator& op, const Definition& definition) {
+Pairing Pair(const Project& project, const Operator& op, const Definition& definition) {
   Pairing pairing{&op, &definition, definition.schema};
   std::map<std::string, std::string> renamed;
-  Match(pairing, &OpSchema::inputs, &Signature::inputs, renamed);
-  Match(pairing, &OpSchema::outputs, &Signature::outputs, renamed);
-  Match(pairing, &OpSchema::attributes, &Signature::attributes, renamed);
+  Match(project, pairing, &OpSchema::inputs, &Signature::inputs, renamed);
+  Match(project, pairing, &OpSchema::outputs, &Signature::outputs, renamed);
+  Match(project, pairing, &OpSchema::attributes, &Signature::attributes, renamed);
   auto rename = [&](std::string& name) {
     if (const auto found = renamed.find(name); found != renamed.end()) name = found->second;
   };
@@ -75,8 +83,8 @@ std::vector<Pairing> Pairings(const Project& project) {
     if (op.hand_written == nullptr) continue;
     for (const Definition* definition : op.definitions) {
       if (definition->op->interface.readable && !definition->family->overrides &&
-          definition->op->invoke.name.empty())
-        pairings.push_back(Pair(op, *definition));
+          (definition->is_backward || definition->op->invoke.name.empty()))
+        pairings.push_back(Pair(project, op, *definition));
     }
   }
   return pairings;

@@ -23,7 +23,7 @@ struct Pairing {
   const std::string& Name() const { return definition->Name(); }
 };
 
-Pairing Pair(const Operator& op, const Definition& definition);
+Pairing Pair(const Project& project, const Operator& op, const Definition& definition);
 std::vector<Pairing> Pairings(const Project& project);
 
 // A difference between the two, with the YAML's name for its subject where that is another.

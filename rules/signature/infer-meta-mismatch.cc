@@ -5,12 +5,10 @@
 namespace opmigrate::rules {
 namespace {
 
-void CheckInferMeta(const Project& project, const Handover& call, std::string_view op_stem,
-                    bool certain, Report& report) {
+void CheckInferMeta(const Project& project, const Handover& call, bool own, bool certain,
+                    Report& report) {
   const std::string name(LastName(call.callee.text));
   const auto& prototypes = project.Cpp().Prototypes(name);
-  // Parameter names mean something only in a function that was written for this operator.
-  const bool own = Folded(name) == Folded(op_stem) + "infermeta";
   std::vector<Misfit> fewest;
   for (const Prototype* prototype : prototypes) {
     std::vector<Misfit> misfits = FindMisfits(call, *prototype, "`" + name + "`", own);
@@ -40,6 +38,9 @@ std::vector<std::string> InferMetaNames(const Project& project) {
 }  // namespace
 
 void InferMetaMismatch(const Project& project, Report& report) {
+  std::unordered_map<std::string_view, std::vector<std::string_view>> users;
+  for (const Definition& definition : project.Definitions())
+    AddOnce(users[LastName(definition.op->infer_meta.text)], definition.Stem());
   for (const Definition& definition : project.Definitions()) {
     const OpEntry& op = *definition.op;
     if (op.infer_meta.empty()) continue;
@@ -51,7 +52,7 @@ void InferMetaMismatch(const Project& project, Report& report) {
           .Add(ErrorIf(api || definition.generates), definition.Name(), op.infer_meta.where,
                "the InferMeta function `{}` is not defined", function)
           .Suggest(function, InferMetaNames(project));
-    } else if (definition.family->feeds != kStatic) {
+    } else if (!IsStaticOnly(project, definition)) {
       // The static graph feeds its InferMeta from the kernel's signature, and ignores `param`.
       const auto& parameters =
           op.infer_meta_parameters || api ? op.infer_meta_parameters : op.kernel_parameters;
@@ -63,7 +64,11 @@ void InferMetaMismatch(const Project& project, Report& report) {
             !attribute.type.ends_with("[]"))
           attribute.type = "";
       }
-      CheckInferMeta(project, call, definition.Stem(), api, report);
+      // Parameter names mean something only in a function that was written for this operator.
+      const bool own = Folded(function) == Folded(definition.Stem()) + "infermeta" ||
+                       (users[function].size() == 1 &&
+                        Folded(function).starts_with(Folded(Split(definition.Stem(), '_')[0])));
+      CheckInferMeta(project, call, own, api, report);
     }
   }
 }

@@ -6,14 +6,17 @@ namespace opmigrate::rules {
 namespace {
 
 // One finding for each misfit, naming the backends only if others fit.
-void CheckKernels(const Project& project, const Handover& call, bool certain, Report& report) {
+void CheckKernels(const Project& project, const Handover& call, bool certain, Report& report,
+                  std::string_view only_backend = "") {
   struct Shared {
     Misfit misfit;
     std::vector<const Kernel*> kernels;
   };
   std::vector<Shared> found;
-  const auto kernels = Filter(project.KernelsNamed(call.callee.text),
-                              [](const Kernel* kernel) { return kernel->prototype != nullptr; });
+  const auto kernels = Filter(project.KernelsNamed(call.callee.text), [&](const Kernel* kernel) {
+    return kernel->prototype != nullptr &&
+           (only_backend.empty() || kernel->backend == only_backend);
+  });
   const std::string callee = "the kernel `" + call.callee.text + "`";
   for (const Kernel* kernel : kernels) {
     for (Misfit& misfit : FindMisfits(call, *kernel->prototype, callee, true)) {
@@ -28,11 +31,12 @@ void CheckKernels(const Project& project, const Handover& call, bool certain, Re
     std::vector<std::string> backends;
     for (const Kernel* kernel : shared.kernels) AddOnce(backends, kernel->backend);
     const bool everywhere = shared.kernels.size() == kernels.size();
-    const bool by_names =
-        misfit.kind == Misfit::Kind::kOrder || misfit.kind == Misfit::Kind::kOptional;
+    // A backend that differs from the rest may be reached in a way of its own.
+    const bool fails =
+        everywhere && (misfit.kind == Misfit::Kind::kCount || misfit.kind == Misfit::Kind::kType);
     const Draft draft =
-        report.Add(ErrorIf(certain && !by_names), call.op, misfit.where.Or(call.callee.where),
-                   "{}{}", everywhere ? "" : "on " + Join(backends) + ", ", misfit.message);
+        report.Add(ErrorIf(certain && fails), call.op, misfit.where.Or(call.callee.where), "{}{}",
+                   everywhere ? "" : "on " + Join(backends) + ", ", misfit.message);
     draft.Also(misfit.parameter, "the kernel's side");
     draft.Also(shared.kernels[0]->Where(), "registered here");
   }
@@ -41,7 +45,7 @@ void CheckKernels(const Project& project, const Handover& call, bool certain, Re
 void CheckEntryAgainstKernels(const Project& project, const Definition& definition,
                               Report& report) {
   const OpEntry& op = *definition.op;
-  const bool static_only = definition.family->feeds == kStatic;
+  const bool static_only = IsStaticOnly(project, definition);
   if (static_only && definition.schema.signature_source != SignatureSource::kYaml) return;
   std::optional<std::vector<Word>> parameters = op.kernel_parameters;
   if (static_only && parameters) {
@@ -58,8 +62,10 @@ void CheckEntryAgainstKernels(const Project& project, const Definition& definiti
     };
     set_kinds(call.inputs, dispatch.inputs);
     set_kinds(call.outputs, dispatch.outputs);
-    CheckKernels(project, call, definition.generates || Feeds(project, definition, kDygraph),
-                 report);
+    // The sparse and strings APIs have generators of their own, which are more lenient.
+    const bool certain = definition.family->space.empty() &&
+                         (definition.generates || Feeds(project, definition, kDygraph));
+    CheckKernels(project, call, certain, report, IsForOneDnn(definition) ? "OneDNN" : "");
   }
 }
 
@@ -77,7 +83,8 @@ void KernelMismatch(const Project& project, Report& report) {
     if (falls_back && schema->signature_source == SignatureSource::kMaker) continue;
     for (const Signature& signature : schema->signatures) {
       if (!signature.for_infer_meta)
-        CheckKernels(project, SignatureHandover(op, signature), !falls_back, report);
+        CheckKernels(project, SignatureHandover(op, signature),
+                     !falls_back && schema->signature_source == SignatureSource::kFunction, report);
     }
   }
 }

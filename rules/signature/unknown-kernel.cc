@@ -17,7 +17,9 @@ void UnknownKernel(const Project& project, Report& report) {
                          definition.family->feeds == kPir;
     const Operator* op = project.OperatorNamed(definition.legacy_name);
     const bool runs_itself = op->hand_written != nullptr && op->hand_written->schema.runs_itself;
-    if (has_own || runs_itself) continue;
+    // A composite gradient can stand in for its kernel.
+    if (has_own || runs_itself || (!definition.op->composite.name.empty() && definition.order > 1))
+      continue;
     for (const Dispatch& dispatch : definition.op->kernels)
       check(definition.Name(), dispatch.kernel, definition.family->feeds != kPir);
   }
@@ -40,7 +42,7 @@ void UnknownKernel(const Project& project, Report& report) {
           return signature.kernel.text.starts_with(kernel.text);
         }))
       continue;
-    check(op->name, kernel, false);
+    if (!Has(op->definitions, kernel.text, &Definition::Stem)) check(op->name, kernel, false);
   }
 }
 

@@ -2,6 +2,23 @@
 
 namespace opmigrate::rules {
 
+namespace {
+
+bool IsOptionalInKernel(const Project& project, const OpSchema& schema, const std::string& input) {
+  for (const Signature& signature : schema.signatures) {
+    for (const Kernel* kernel : project.KernelsNamed(signature.kernel.text)) {
+      if (kernel->prototype == nullptr) continue;
+      const auto parameters = kernel->prototype->With(Parameter::Role::kInput);
+      for (size_t i = 0; i < std::min(parameters.size(), signature.inputs.size()); ++i) {
+        if (Has(signature.inputs[i], input, &Word::text)) return parameters[i]->optional;
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
 void UnknownSlot(const Project& project, Report& report) {
   for (const auto& [legacy_name, op] : project.Operators()) {
     const OpSchema* schema = op.Schema();
@@ -20,7 +37,11 @@ void UnknownSlot(const Project& project, Report& report) {
                      const std::vector<std::string>& known) {
       for (const Alternatives& names : arguments) {
         for (const Word& name : names) {
-          if (Has(known, name.text)) continue;
+          // A sig function that serves two operators may name an optional input that one lacks.
+          if (Has(known, name.text) ||
+              (sort == "input" && IsOptionalInKernel(project, *schema, name.text) &&
+               Nearest(name.text, known).empty()))
+            continue;
           report
               .Add(kWarning, op_name, name.where,
                    "the sig function passes the {} `{}`, which `{}` lacks", sort, name.text,

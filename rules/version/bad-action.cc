@@ -53,6 +53,8 @@ void BadAction(const Project& project, Report& report) {
     std::vector<const VersionAction*> added;
     for (const Checkpoint& checkpoint : version.checkpoints) {
       for (const VersionAction& action : checkpoint.actions) {
+        if (action.subject.empty() && action.action.text != "fix_bug")
+          report.Add(kError, op, action.action.where, "`{}` names nothing", action.action.text);
         if (action.action.text.starts_with("add_")) added.push_back(&action);
         if (action.action.text.starts_with("delete_"))
           std::erase_if(added, [&](const VersionAction* item) {

@@ -89,7 +89,8 @@ void CheckArgumentList(const Project& project, const Definition& definition, Rep
       const Argument* first = list == &interface.outputs
                                   ? FindArgument(*list, argument.name.text)
                                   : definition.FindArgument(argument.name.text);
-      if (first == &argument) continue;
+      const bool unnamed = argument.name.where == argument.type.where;
+      if (first == &argument || (unnamed && !definition.generates)) continue;
       report
           .Add(kError, definition.Name(), argument.name.where, "two arguments are named `{}`",
                argument.name.text)

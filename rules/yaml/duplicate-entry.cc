@@ -27,7 +27,7 @@ bool Collide(const Project& project, const Definition& a, const Definition& b) {
   if (a.Name() != b.Name() || a.is_backward != b.is_backward || a.family->space != b.family->space)
     return false;
   if (a.family->forward_file == b.family->forward_file) return true;
-  if (a.family->overrides || b.family->overrides) return false;
+  if (a.family->overrides || b.family->overrides || IsForOneDnn(a) != IsForOneDnn(b)) return false;
   return std::ranges::any_of(std::array{kStatic, kDygraph, kPir}, [&](Feed feed) {
     return Feeds(project, a, feed) && Feeds(project, b, feed);
   });

@@ -8,8 +8,9 @@ void MissingKey(const Project& project, Report& report) {
     auto has = [&](std::string_view path) { return entry.NodeAt(path) != nullptr; };
     auto require = [&](std::string_view path) {
       if (!has(path)) {
-        report.Add(kError, definition.Name(), definition.Where(), "`{}` has no `{}`",
-                   definition.Name(), path);
+        report.Add(ErrorIf(path != "forward" || definition.family->feeds != kPir),
+                   definition.Name(), definition.Where(), "`{}` has no `{}`", definition.Name(),
+                   path);
       }
     };
     if (definition.family->overrides) continue;

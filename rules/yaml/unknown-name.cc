@@ -8,11 +8,15 @@ enum Sort : uint8_t { kInputs = 1, kAttributes = 2, kOutputs = 4 };
 
 class NameChecker {
  public:
-  NameChecker(const Definition& definition, Report& report)
-      : definition_(definition), op_(*definition.op), report_(report) {}
+  NameChecker(const Definition& definition, bool static_only, Report& report)
+      : definition_(definition), op_(*definition.op), static_only_(static_only), report_(report) {}
 
   void Run() const {
     for (const std::string_view key : {"infer_meta.param", "kernel.param"}) {
+      // Under `manual_signature` the list only mirrors the sig function.
+      if (key == "kernel.param" && static_only_ &&
+          definition_.schema.signature_source != SignatureSource::kYaml)
+        continue;
       const YamlNode* list = op_.entry.NodeAt(key);
       for (size_t i = 0; list != nullptr && i < list->children.size(); ++i) {
         // Quotes make it a literal.
@@ -38,6 +42,7 @@ class NameChecker {
     CheckPairs("inplace", op_.inplace);
     CheckPairs("view", op_.view);
     for (const Argument& output : op_.interface.outputs) {
+      if (definition_.is_backward) break;  // Its caller makes the outputs.
       const Word& size = output.default_value;
       Check("output", {std::string(WithoutSuffix(size.text, ".size()")), size.where},
             kInputs | kAttributes);
@@ -71,7 +76,11 @@ class NameChecker {
                                     : sorts == kOutputs    ? "output"
                                     : sorts == kAttributes ? "attribute"
                                                            : "input or attribute";
-    const Draft draft = report_.Add(kError, definition_.Name(), name.where,
+    // The static generator reads no `infer_meta.param`, and a capital may begin a function's name.
+    const bool certain =
+        !(static_only_ && key == "infer_meta.param") &&
+        !(key == "data_type" && name.text[0] <= 'Z' && definition_.family->feeds == kPir);
+    const Draft draft = report_.Add(ErrorIf(certain), definition_.Name(), name.where,
                                     "`{}` names `{}`, which is no {} of `{}`", key, name.text,
                                     wanted, definition_.Name());
     if (other == nullptr)
@@ -81,6 +90,7 @@ class NameChecker {
 
   const Definition& definition_;
   const OpEntry& op_;
+  bool static_only_;
   Report& report_;
 };
 
@@ -88,7 +98,8 @@ class NameChecker {
 
 void UnknownName(const Project& project, Report& report) {
   for (const Definition& definition : project.Definitions()) {
-    if (definition.op->interface.readable) NameChecker(definition, report).Run();
+    if (definition.op->interface.readable)
+      NameChecker(definition, IsStaticOnly(project, definition), report).Run();
   }
 }
 

@@ -78,7 +78,8 @@ void AnalyzeOne(const Source& source, HeaderMacros& headers, FileFacts& facts,
   if (IsCpp(role)) AnalyzeCpp(source, role, headers, facts, slices);
   if (IsYaml(role)) AnalyzeYaml(source.path, source.text, role, facts);
   if (role == FileRole::kPackaging) AnalyzePackaging(source.path, source.text, facts);
-  if (role == FileRole::kGenerator) AnalyzeGenerator(source.path, source.text, facts);
+  if (role == FileRole::kGenerator || role == FileRole::kCMake)
+    AnalyzeGenerator(source.path, source.text, facts);
   if (role == FileRole::kCMake) AnalyzeCMake(source.path, source.text, facts);
   FindSuppressions(source.path, source.text, facts);
 }

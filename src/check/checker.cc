@@ -67,6 +67,9 @@ std::vector<Finding> Collect(const Project& project, const Project* before,
     project.GetWorkspace().GetCache().Store(KnownName(project, project.Text(kSettingsFile)),
                                             Encode(Map(findings, Known)));
     RemoveKnown(findings, KnownBefore(*before, project, settings));
+    for (Finding& finding : findings) {
+      if (finding.warns_if_new) finding.severity = std::max(finding.severity, Severity::kWarning);
+    }
     std::vector<Finding> breaking = RunChangeRules(*before, project);
     tally.accepted = Screen(project, settings, false, breaking);
     Append(findings, breaking);

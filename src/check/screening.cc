@@ -17,7 +17,9 @@ bool IsSuppressed(const Project& project, const Finding& finding, Used& used) {
   bool suppressed = false;
   for (const Location& place : places) {
     for (const Suppression& suppression : project.Facts(place.path).suppressions) {
-      if (suppression.reason.empty() || !suppression.covers.Holds({place.path, place.begin, place.begin})) continue;
+      if (suppression.reason.empty() ||
+          !suppression.covers.Holds({place.path, place.begin, place.begin}))
+        continue;
       for (const Word& rule : suppression.rules) {
         if (!Covers(rule.text, finding.rule)) continue;
         used.insert(&rule);
@@ -28,17 +30,23 @@ bool IsSuppressed(const Project& project, const Finding& finding, Used& used) {
   return suppressed;
 }
 
-std::vector<Finding> BadSuppressions(const Project& project, const Settings& settings, const Used& used) {
+std::vector<Finding> BadSuppressions(const Project& project, const Settings& settings,
+                                     const Used& used) {
   rules::Report report;
   auto check_use = [&](const Word& rule, std::string_view sort) {
     // Only a comparison with an earlier tree draws breaking changes.
     if (!used.contains(&rule) && !rule.text.starts_with("breaking"))
-      report.Add(rules::kWarning, "", rule.where, "this {} of `{}` meets no finding", sort, rule.text).Help("remove it");
+      report
+          .Add(rules::kWarning, "", rule.where, "this {} of `{}` meets no finding", sort, rule.text)
+          .Help("remove it");
   };
   for (const SourceFile& file : project.Files()) {
     for (const Suppression& suppression : file.facts->suppressions) {
       if (suppression.rules.empty() || suppression.reason.empty()) {
-        report.Add(rules::kError, "", suppression.where, "this suppression has no {}, so it is ignored", suppression.rules.empty() ? "rule" : "reason")
+        report
+            .Add(rules::kError, "", suppression.where,
+                 "this suppression has no {}, so it is ignored",
+                 suppression.rules.empty() ? "rule" : "reason")
             .Help("write `opmigrate: ignore[family/rule] why it is fine`");
         continue;
       }
@@ -46,12 +54,14 @@ std::vector<Finding> BadSuppressions(const Project& project, const Settings& set
         if (NamesRules(rule.text)) {
           check_use(rule, "suppression");
         } else {
-          report.Add(rules::kError, "", rule.where, "there is no rule `{}`", rule.text).Suggest(rule.text, RuleIds(), "`opmigrate explain` lists the rules");
+          report.Add(rules::kError, "", rule.where, "there is no rule `{}`", rule.text)
+              .Suggest(rule.text, RuleIds(), "`opmigrate explain` lists the rules");
         }
       }
     }
   }
-  for (const Settings::Exception& exception : settings.exceptions) check_use(exception.rule, "exception");
+  for (const Settings::Exception& exception : settings.exceptions)
+    check_use(exception.rule, "exception");
   std::vector<Finding> findings = report.Take();
   for (Finding& finding : findings) finding.rule = "source/bad-suppression";
   return findings;
@@ -59,7 +69,8 @@ std::vector<Finding> BadSuppressions(const Project& project, const Settings& set
 
 }  // namespace
 
-size_t Screen(const Project& project, const Settings& settings, bool whole, std::vector<Finding>& findings) {
+size_t Screen(const Project& project, const Settings& settings, bool whole,
+              std::vector<Finding>& findings) {
   Used used;
   size_t accepted = 0;
   std::erase_if(findings, [&](const Finding& finding) {
@@ -79,6 +90,8 @@ size_t Screen(const Project& project, const Settings& settings, bool whole, std:
   for (Finding& finding : findings) {
     const auto level = (finding.rule == kUnreadableRule ? paths_only : settings).LevelOf(finding);
     if (!level) continue;
+    finding.warns_if_new =
+        finding.warns_if_new && !Has(settings.levels, finding.rule, &Settings::Level::rules);
     finding.severity = *level;
     kept.push_back(std::move(finding));
   }

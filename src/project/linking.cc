@@ -129,6 +129,7 @@ void Project::CollectDefinitions() {
 }
 
 void Project::LinkDefinitions() {
+  const bool linked_only = GeneratorHas("emits_only_linked_gradients");
   std::vector<Definition*> queue;
   for (Definition& definition : definitions_) {
     definition.forwards = Visible(definition, definition.op->forward.text);
@@ -138,6 +139,10 @@ void Project::LinkDefinitions() {
   }
   // Breadth first from the forward entries, so that a cycle of links gives no cycle of parents.
   for (size_t i = 0; i < queue.size(); ++i) {
+    const Definition* parent = queue[i]->parent;
+    if (linked_only && parent != nullptr && parent->family->space.empty() &&
+        (!parent->generates || parent->family != queue[i]->family))
+      queue[i]->generates = false;
     NameDefinition(*queue[i]);
     for (const Definition* linked : queue[i]->backwards) {
       Definition& backward = definitions_[linked - definitions_.data()];
@@ -156,6 +161,10 @@ void Project::LinkDefinitions() {
     if (!definition.forwards.empty() && !definition.forwards[0]->legacy_name.empty())
       definition.parent = definition.forwards[0];
     definition.order = definition.parent != nullptr ? definition.parent->order + 1 : 1;
+    // The generator fills in the missing key only for the gradient of a gradient.
+    if (linked_only && definition.family->space.empty() &&
+        (definition.order == 1 || !definition.parent->generates))
+      definition.generates = false;
     NameDefinition(definition);
   }
 }

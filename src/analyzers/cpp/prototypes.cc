@@ -64,7 +64,8 @@ const Token* ParameterName(Tokens parameter) {
 std::optional<Prototype> ReadPrototype(const Unit& unit, const Token& name, Tokens parameters,
                                        Tokens body) {
   const bool is_kernel = IsContext(parameters.first(FindOutside(parameters, 0, ',')));
-  if (!is_kernel && !HasToken(parameters, "MetaTensor")) return std::nullopt;
+  if (!is_kernel && !HasToken(parameters, "MetaTensor") && !name.text.ends_with("InferMeta"))
+    return std::nullopt;
   Prototype prototype{unit.WordOf({&name, 1})};
   prototype.readable =
       std::ranges::all_of(parameters, [&](const Token& token) { return token.arm == name.arm; });

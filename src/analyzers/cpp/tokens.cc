@@ -102,7 +102,7 @@ std::string Spell(Tokens tokens) {
       text += ' ';
     }
     text += token.text;
-    if (spaced) text += ' ';
+    if (spaced && &token != &tokens.back()) text += ' ';
   }
   return text;
 }

@@ -98,7 +98,9 @@ VersionEntry ReadVersion(Entry entry) {
     for (const YamlNode& item : ChildrenOf(point.Get("action"))) {
       for (const YamlNode* key : Mapped(&item)) {
         if (!Contains(key->key.text, "_")) continue;  // `comment` and `default`
-        checkpoint.actions.push_back({key->key, key->key.text == "fix_bug" ? Word() : key->value,
+        // Until early 2023 the subject had a key of its own.
+        const Word& subject = item.Get("name") != nullptr ? item.Get("name")->value : key->value;
+        checkpoint.actions.push_back({key->key, key->key.text == "fix_bug" ? Word() : subject,
                                       Grammar::Scalar(item.Get("comment")).text,
                                       Grammar::Scalar(item.Get("default"))});
       }
