@@ -31,6 +31,8 @@ struct Subcommand {
 Subcommand AddCheck(CLI::App& app);
 Subcommand AddShow(CLI::App& app);
 Subcommand AddExplain(CLI::App& app);
+Subcommand AddStatus(CLI::App& app);
+Subcommand AddMigrate(CLI::App& app);
 Subcommand AddVerify(CLI::App& app);
 
 }  // namespace opmigrate

@@ -26,10 +26,7 @@ int Main(int argc, char** argv) {
   app.set_version_flag("--version", "opmigrate " OPMIGRATE_VERSION);
   app.require_subcommand(0, 1);
   const std::vector<Subcommand> commands = {
-      AddCheck(app),
-      AddShow(app),
-      AddExplain(app),
-      AddVerify(app),
+      AddCheck(app), AddShow(app), AddExplain(app), AddStatus(app), AddMigrate(app), AddVerify(app),
   };
   Checkout checkout;
   for (const Subcommand& command : commands) {

@@ -15,6 +15,7 @@ struct Loss {
   std::string op;  // The legacy name: the operator's, or one of its gradients'.
   std::string message;
   Location where;
+  std::string label;  // A word or two for a table: "InferShape".
 };
 
 struct Blocker {

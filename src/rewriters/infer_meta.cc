@@ -1,0 +1,184 @@
+#include "rewriters/infer_meta.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "support/strings.h"
+
+// A static operator feeds its InferMeta from the kernel's signature, by position. An entry's
+// `infer_meta.param` counts for the dygraph API alone.
+namespace opmigrate {
+namespace {
+
+using Role = Parameter::Role;
+
+// Generated operators include only the headers of this folder.
+const Prototype* InferMetaNamed(const Project& project, std::string_view name) {
+  for (const Prototype* prototype : project.Cpp().Prototypes(name)) {
+    const std::string_view path = prototype->name.where.path;
+    if (path.ends_with(".h") && path.substr(0, path.rfind('/')).ends_with("/infermeta"))
+      return prototype;
+  }
+  return nullptr;
+}
+
+class InferMetaDrafter {
+ public:
+  InferMetaDrafter(Draft& draft, size_t order)
+      : draft_(draft),
+        order_(order),
+        link_(draft.links[order]),
+        schema_(link_.op->schema),
+        entry_(link_.entry) {
+    for (const std::string& name : Lookup(entry_.keys, "kernel.param"))
+      (Has(entry_.interface.inputs, name, &DraftArgument::name) ? inputs_ : attributes_)
+          .push_back(name);
+  }
+
+  void Run() {
+    if (!schema_.Knows(Part::kInferShape)) return;
+    const std::string function =
+        schema_.infer_meta.empty() ? Replacement() : schema_.infer_meta.text;
+    if (function.empty()) return Block();
+    const Prototype* prototype = InferMetaNamed(draft_.project, function);
+    if (prototype == nullptr) {
+      return draft_.Block("no InferMeta",
+                          fmt::format("`{}` is declared in no header of phi/infermeta", function),
+                          schema_.infer_meta.where.Or(schema_.where),
+                          "declare it there, where generated operators look");
+    }
+    entry_.keys["infer_meta.func"] = {function};
+    Strings& parameters = entry_.keys["infer_meta.param"] = Fed(*prototype);
+    if (link_.base != nullptr && link_.base->op->infer_meta.text == function) {
+      const Strings inherited = entry_.Inherited("infer_meta.param", *link_.base->op);
+      if (inherited.size() == KeyOf(*link_.base->op, "infer_meta.param").size())
+        parameters = inherited;
+    }
+    if (schema_.infer_meta.empty() && !link_.call.kernels.empty()) CheckReplacement(*prototype);
+  }
+
+ private:
+  Strings Fed(const Prototype& prototype) const {
+    Strings fed = inputs_;
+    fed.resize(std::min(fed.size(), prototype.With(Role::kInput).size()));
+    fed.insert(fed.end(), attributes_.begin(),
+               attributes_.begin() +
+                   std::min(attributes_.size(), prototype.With(Role::kAttribute).size()));
+    return fed;
+  }
+
+  // Why the kernel's signature cannot feed it; empty if it can.
+  std::string Misfit(const Prototype& prototype) const {
+    const Prototype* kernel =
+        link_.call.kernels.empty() ? nullptr : link_.call.kernels[0]->prototype;
+    for (const Role role : {Role::kInput, Role::kAttribute, Role::kOutput}) {
+      if (kernel == nullptr) break;
+      const std::vector<const Parameter*> given = kernel->With(role);
+      const std::vector<const Parameter*> taken = prototype.With(role);
+      for (size_t i = 0; i < taken.size(); ++i) {
+        if (i >= given.size()) return fmt::format("nothing for `{}`", taken[i]->name.text);
+        if (given[i]->list != taken[i]->list ||
+            (role == Role::kAttribute && given[i]->type != taken[i]->type))
+          return fmt::format("`{}` for `{}`, which is of another type", given[i]->name.text,
+                             taken[i]->name.text);
+      }
+    }
+    return "";
+  }
+
+  // For a hand-written InferShape: the InferMeta that the YAML names, else the kernel's namesake.
+  std::string Replacement() const {
+    const std::string kernel =
+        link_.call.kernels.empty() ? schema_.name : link_.call.kernels[0]->name;
+    std::vector<const Definition*> entries = draft_.project.DefinitionsNamed(kernel);
+    if (link_.base != nullptr) entries.insert(entries.begin(), link_.base);
+    Strings candidates;
+    for (const Definition* entry : entries) {
+      if (entry->family->space.empty() &&
+          Has(Texts(Map(entry->op->kernels, &Dispatch::kernel)), kernel))
+        candidates.push_back(entry->op->infer_meta.text);
+    }
+    candidates.push_back(PascalCase(kernel) + "InferMeta");
+    const std::string named = link_.base != nullptr ? link_.base->op->infer_meta.text : "";
+    candidates.push_back(named);
+    candidates.push_back(CopyingInferMeta());
+    for (const std::string& candidate : candidates) {
+      const Prototype* prototype = InferMetaNamed(draft_.project, candidate);
+      if (prototype != nullptr && Misfit(*prototype).empty()) return candidate;
+    }
+    return named;
+  }
+
+  // A gradient has the shape of what it is the gradient of.
+  std::string CopyingInferMeta() const {
+    static constexpr std::array kByCount = {"", "UnchangedInferMeta", "GeneralBinaryGradInferMeta",
+                                            "GeneralTernaryGradInferMeta"};
+    const std::vector<DraftArgument>& outputs = entry_.interface.outputs;
+    if (order_ == 0 || outputs.size() >= kByCount.size() || outputs.size() > inputs_.size())
+      return "";
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      if (outputs[i].name != inputs_[i] + "_grad") return "";
+    }
+    return kByCount.at(outputs.size());
+  }
+
+  void Block() {
+    draft_.Block("no InferMeta", fmt::format("`{}` has no InferMeta", schema_.name),
+                 schema_.infer_shape.Or(schema_.where),
+                 fmt::format("write its InferShape as `{}InferMeta` in phi/infermeta",
+                             PascalCase(link_.call.kernels.empty() ? StemOf(entry_.name)
+                                                                   : link_.call.kernels[0]->name)));
+  }
+
+  void CheckReplacement(const Prototype& prototype) {
+    const std::string& function = prototype.name.text;
+    const Location where = schema_.infer_shape.Or(schema_.where);
+    if (const std::string misfit = Misfit(prototype); !misfit.empty()) {
+      return draft_.Block("InferMeta does not fit",
+                          fmt::format("`{}` would get the arguments of kernel `{}` by position: {}",
+                                      function, link_.call.kernels[0]->name, misfit),
+                          where, "write an InferMeta whose parameters are the kernel's first ones");
+    }
+    const Strings fed = Fed(prototype);
+    const Strings& meant = Lookup(entry_.keys, "infer_meta.param");
+    for (size_t i = 0; i < std::min(fed.size(), meant.size()); ++i) {
+      if (WithoutSuffix(fed[i], "_grad") == WithoutSuffix(meant[i], "_grad")) continue;
+      draft_.Lose("InferShape", schema_.name,
+                  fmt::format("the static graph will give `{}` the kernel's `{}` where "
+                              "`infer_meta.param` says `{}`",
+                              function, fed[i], meant[i]),
+                  where);
+      break;
+    }
+    for (const Slot& output : schema_.outputs) {
+      if (order_ == 0 && !Has(link_.call.outputs, output.name)) CheckUnshaped(output, function);
+    }
+  }
+
+  void CheckUnshaped(const Slot& output, const std::string& function) {
+    const std::string message =
+        fmt::format("neither kernel `{}` nor `{}` has an output for `{}`, so it would get no shape",
+                    link_.call.kernels[0]->name, function, output.name);
+    if (!schema_.gradient || !Has(schema_.gradient->inputs, output.name, &Binding::forward_slot))
+      return draft_.Lose("InferShape", schema_.name, message, output.where);
+    draft_.Block(output.name, message + ", and the gradient reads it", output.where,
+                 fmt::format("write a kernel and an InferMeta that also produce `{}`, and name "
+                             "that kernel in the sig function",
+                             output.name));
+  }
+
+  Draft& draft_;
+  size_t order_;
+  Link& link_;
+  const OpSchema& schema_;
+  EntryDraft& entry_;
+  Strings inputs_;
+  Strings attributes_;
+};
+
+}  // namespace
+
+void DraftInferMeta(Draft& draft, size_t order) { InferMetaDrafter(draft, order).Run(); }
+
+}  // namespace opmigrate

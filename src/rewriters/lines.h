@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "model/edit.h"
+
+// Lines of a text, and how to take some out without leaving a scar.
+namespace opmigrate {
+
+inline Location Span(std::string_view path, size_t begin, size_t end) {
+  return {path, static_cast<uint32_t>(begin), static_cast<uint32_t>(end)};
+}
+inline std::string_view TextAt(std::string_view text, const Location& where) {
+  return text.substr(where.begin, where.end - where.begin);
+}
+
+// Of the line that holds `at`: its first byte, its line break, and the first byte after that.
+size_t StartOfLine(std::string_view text, size_t at);
+size_t EndOfLine(std::string_view text, size_t at);
+size_t PastLine(std::string_view text, size_t at);
+// That of the first line.
+std::string_view NewlineOf(std::string_view text);
+
+enum class Language : uint8_t { kCpp, kCMake };
+
+// Removes the ranges, with the comments that stand on them, the blocks that they leave empty and
+// the blank lines that they leave doubled.
+std::vector<Edit> Erase(std::string_view text, const std::vector<Location>& ranges,
+                        Language language);
+
+}  // namespace opmigrate

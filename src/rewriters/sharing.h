@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "rewriters/draft.h"
+
+// Whether one entry can serve the static operator, the dygraph API and PIR.
+namespace opmigrate {
+
+// The family in which the base entries would also feed the static generator, and no other
+// generator that they do not feed now. Null if there is none.
+const Family* SharedHome(const Draft& draft);
+
+// The first way in which the draft would change what the base entries mean; empty if there is none.
+std::string WhyNotShared(const Draft& draft);
+
+}  // namespace opmigrate
