@@ -20,6 +20,7 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
 
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
+include(cmake/units.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cc rules/*.cc)
 list(FILTER sources EXCLUDE REGEX "/src/cli/main\\.cc$|/src/verify/runtime/")
@@ -30,23 +31,18 @@ add_library(opmigrate_core STATIC ${sources} ${PROJECT_BINARY_DIR}/resources.cc)
 target_include_directories(opmigrate_core PUBLIC src .)
 target_link_libraries(opmigrate_core PUBLIC opmigrate_dependencies)
 target_compile_definitions(opmigrate_core PUBLIC OPMIGRATE_VERSION="${PROJECT_VERSION}")
-target_precompile_headers(opmigrate_core PRIVATE <algorithm> <filesystem> <functional> <map>
-                          <memory> <optional> <set> <string> <unordered_map> <vector>
-                          <fmt/format.h>)
-
-# The rules are many and small, so each family compiles as one unit.
-set_target_properties(opmigrate_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(source IN LISTS sources)
-  if(source MATCHES "/rules/([a-z]+)/[^/]+$")
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
-  endif()
-endforeach()
+arrange_units(opmigrate_core <algorithm> <filesystem> <functional> <map> <memory> <optional> <set>
+              <string> <unordered_map> <vector> <fmt/format.h>)
+# Each of these uses a name that its folder has in another sense.
+set_source_files_properties(src/model/value.cc src/project/folding.cc src/project/hand_written.cc
+  src/project/kernels.cc src/project/linking.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(opmigrate src/cli/main.cc)
 target_link_libraries(opmigrate PRIVATE opmigrate_core)
+set_target_properties(opmigrate PROPERTIES UNITY_BUILD OFF)
 
 if(OPMIGRATE_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  include(cmake/lint.cmake)
 endif()
-include(cmake/verify.cmake OPTIONAL)

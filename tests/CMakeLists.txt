@@ -11,7 +11,6 @@ target_compile_definitions(opmigrate_tests PRIVATE
   OPMIGRATE_BINARY="$<TARGET_FILE:opmigrate>"
   OPMIGRATE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   OPMIGRATE_BUILD_DIR="${PROJECT_BINARY_DIR}")
-target_precompile_headers(opmigrate_tests PRIVATE <filesystem> <fmt/format.h> <gmock/gmock.h>
-                          <nlohmann/json.hpp>)
+arrange_units(opmigrate_tests <filesystem> <fmt/format.h> <gmock/gmock.h> <nlohmann/json.hpp>)
 add_dependencies(opmigrate_tests opmigrate)
 gtest_discover_tests(opmigrate_tests DISCOVERY_MODE PRE_TEST)
