@@ -9,7 +9,7 @@ void UnknownGradient(const Project& project, Report& report) {
     const auto gradients =
         Filter(WithGradients(forwards), [](const Definition* item) { return item->is_backward; });
     const std::string& op = compat.entry.name.text;
-    for (size_t i = 0; i < compat.backward.size() && !forwards.empty(); ++i) {
+    for (size_t i = 0; i < compat.backward.size(); ++i) {
       const Word& name = compat.backward[i].name;
       if (project.UnreadYamlMayDefine(name.text) ||
           Has(gradients, StemOf(name.text), &Definition::Stem))

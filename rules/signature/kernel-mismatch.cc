@@ -32,8 +32,8 @@ void CheckKernels(const Project& project, const Handover& call, bool certain, Re
     for (const Kernel* kernel : shared.kernels) AddOnce(backends, kernel->backend);
     const bool everywhere = shared.kernels.size() == kernels.size();
     // A backend that differs from the rest may be reached in a way of its own.
-    const bool fails =
-        everywhere && (misfit.kind == Misfit::Kind::kCount || misfit.kind == Misfit::Kind::kType);
+    const bool fails = everywhere && misfit.kind != Misfit::Kind::kTensorForm &&
+                       misfit.kind != Misfit::Kind::kOptional;
     const Draft draft =
         report.Add(ErrorIf(certain && fails), call.op, misfit.where.Or(call.callee.where), "{}{}",
                    everywhere ? "" : "on " + Join(backends) + ", ", misfit.message);

@@ -160,12 +160,17 @@ std::vector<std::string> Nearest(std::string_view name, const std::vector<std::s
 }
 
 bool MatchesPattern(std::string_view text, const std::string& pattern) {
-  // Most patterns fail on their literal start or end, which is far cheaper to test.
-  const size_t first = pattern.find_first_of("*?[\\");
-  if (first == std::string::npos) return text == pattern;
-  const std::string_view whole = pattern;
-  return text.starts_with(whole.substr(0, first)) &&
-         text.ends_with(whole.substr(pattern.find_last_of("*?[]\\") + 1)) &&
+  // Most patterns fail within a few characters of either end, which is far cheaper to test.
+  auto may_match = [](auto literal, auto literal_end, auto actual, auto actual_end) {
+    for (; literal != literal_end; ++literal, ++actual) {
+      const char c = *literal;
+      if (c == '*' || c == '?' || c == '[' || c == ']' || c == '\\') return true;
+      if (actual == actual_end || *actual != c) return false;
+    }
+    return actual == actual_end;
+  };
+  return may_match(pattern.rbegin(), pattern.rend(), text.rbegin(), text.rend()) &&
+         may_match(pattern.begin(), pattern.end(), text.begin(), text.end()) &&
          fnmatch(pattern.c_str(), std::string(text).c_str(), 0) == 0;
 }
 
