@@ -76,7 +76,7 @@ void AnalyzeOne(const Source& source, HeaderMacros& headers, FileFacts& facts,
     return;
   }
   if (IsCpp(role)) AnalyzeCpp(source, role, headers, facts, slices);
-  if (IsYaml(role)) AnalyzeYaml(source.path, source.text, role, facts);
+  if (IsYaml(role)) AnalyzeYaml(source.path, source.text, role, facts, source.earlier);
   if (role == FileRole::kPackaging) AnalyzePackaging(source.path, source.text, facts);
   if (role == FileRole::kGenerator || role == FileRole::kCMake)
     AnalyzeGenerator(source.path, source.text, facts);

@@ -32,76 +32,111 @@ std::vector<Finding> Screened(const Project& project, const Settings& settings, 
   return findings;
 }
 
-std::string KnownName(const Project& project, std::string_view settings) {
-  return "known-" + Digest(project.GetSnapshot(), std::string(settings));
+std::string KnownName(const Snapshot& snapshot, std::string_view settings) {
+  return "known/" + Digest(snapshot, std::string(settings));
 }
 
-// What the old tree would draw under the new tree's settings.
-std::vector<KnownFinding> KnownBefore(const Project& before, const Project& after,
-                                      const Settings& settings) {
-  const Cache& cache = before.GetWorkspace().GetCache();
-  const std::string name = KnownName(before, after.Text(kSettingsFile));
+std::string_view SettingsText(Workspace& workspace, const Snapshot& snapshot) {
+  const SnapshotFile* file = snapshot.Find(kSettingsFile);
+  return file != nullptr ? workspace.Read(*file) : "";
+}
+
+// The tree that a change starts from, and what it would draw under the new tree's settings.
+struct Base {
+  const Project* project = nullptr;
   std::vector<KnownFinding> known;
-  if (const auto bytes = cache.Load(name)) {
-    Decode(*bytes, known);
+};
+
+Base LoadBase(Workspace& workspace, Snapshot snapshot, std::string_view settings) {
+  const Cache& cache = workspace.GetCache();
+  const std::string name = KnownName(snapshot, settings);
+  Base base{&workspace.Load(std::move(snapshot))};
+  if (const auto blob = cache.Load(name)) {
+    Decode(blob->bytes, base.known);
   } else {
     Tally ignored;
-    known = Map(Screened(before, settings, ignored), Known);
-    cache.Store(name, Encode(known));
+    base.known = Map(Screened(*base.project, ParseSettings(settings), ignored), Known);
+    cache.Store(name, Encode(base.known));
   }
-  // An edit of a file that cannot be read is unchecked, however long the file has been so.
-  std::erase_if(known, [&](const KnownFinding& item) {
-    if (item.rule != kUnreadableRule) return false;
-    const SnapshotFile* now = after.GetSnapshot().Find(item.path);
-    return now == nullptr || now->id != before.GetSnapshot().Find(item.path)->id;
-  });
-  return known;
+  return base;
 }
 
-std::vector<Finding> Collect(const Project& project, const Project* before,
-                             const CheckRequest& request, Tally& tally) {
-  const Settings settings = ParseSettings(project.Text(kSettingsFile));
-  std::vector<Finding> findings = Screened(project, settings, tally);
-  if (before != nullptr) {
-    // Once committed, this tree is the next one's base.
-    project.GetWorkspace().GetCache().Store(KnownName(project, project.Text(kSettingsFile)),
-                                            Encode(Map(findings, Known)));
-    RemoveKnown(findings, KnownBefore(*before, project, settings));
-    for (Finding& finding : findings) {
-      if (finding.warns_if_new) finding.severity = std::max(finding.severity, Severity::kWarning);
-    }
-    std::vector<Finding> breaking = RunChangeRules(*before, project);
-    tally.accepted = Screen(project, settings, false, breaking);
-    Append(findings, breaking);
+void KeepWhatIsNew(const Project& project, Base base, const Settings& settings, Review& review) {
+  // An edit of a file that cannot be read is unchecked, however long the file has been so.
+  std::erase_if(base.known, [&](const KnownFinding& item) {
+    if (item.rule != kUnreadableRule) return false;
+    const SnapshotFile* now = project.GetSnapshot().Find(item.path);
+    return now == nullptr || now->id != base.project->GetSnapshot().Find(item.path)->id;
+  });
+  RemoveKnown(review.findings, base.known);
+  for (Finding& finding : review.findings) {
+    if (finding.warns_if_new) finding.severity = std::max(finding.severity, Severity::kWarning);
   }
-  if (request.use_baseline && project.GetSnapshot().Find(kBaselineFile) != nullptr) {
-    const size_t count = findings.size();
-    const size_t unmet = RemoveKnown(
-        findings, Filter(ParseBaseline(project.Text(kBaselineFile)),
-                         [](const KnownFinding& item) { return item.rule != kUnreadableRule; }));
-    tally.baselined = count - findings.size();
-    tally.outgrown = before == nullptr ? unmet : 0;
-  }
+  std::vector<Finding> breaking = RunChangeRules(*base.project, project);
+  review.tally.accepted = Screen(project, settings, false, breaking);
+  Append(review.findings, breaking);
+  review.before = base.project;
+}
+
+void ApplyBaseline(Review& review) {
+  const size_t count = review.findings.size();
+  const auto known = Filter(ParseBaseline(review.project->Text(kBaselineFile)),
+                            [](const KnownFinding& item) { return item.rule != kUnreadableRule; });
+  const size_t unmet = RemoveKnown(review.findings, known);
+  review.tally.baselined = count - review.findings.size();
+  review.tally.outgrown = review.before == nullptr ? unmet : 0;
+}
+
+bool Touches(const Finding& finding, const std::vector<std::string>& paths) {
   auto wanted = [&](const Location& where) {
-    return std::ranges::any_of(request.paths, [&](const std::string& path) {
+    return std::ranges::any_of(paths, [&](const std::string& path) {
       return path == "." || where.path == path || where.path.starts_with(path + "/");
     });
   };
-  std::erase_if(findings, [&](const Finding& finding) {
-    return !request.paths.empty() && finding.rule != kUnreadableRule && !wanted(finding.where) &&
-           std::ranges::none_of(finding.related, wanted, &Word::where);
-  });
-  if (!request.notes)
-    tally.hidden_notes = std::erase_if(
-        findings, [](const Finding& finding) { return finding.severity == Severity::kNote; });
-  std::ranges::stable_sort(findings, {}, &Finding::where);
-  tally.operators = std::ranges::count(project.Operators(), false,
-                                       [](const auto& item) { return item.second.is_gradient; });
-  return findings;
+  return paths.empty() || finding.rule == kUnreadableRule || wanted(finding.where) ||
+         std::ranges::any_of(finding.related, wanted, &Word::where);
 }
 
-std::vector<Diagnostic> Placed(const std::vector<Finding>& findings, const Project& project,
-                               const Project& before) {
+struct Trees {
+  Snapshot now;
+  std::optional<Snapshot> base;
+};
+
+Review ReviewTrees(Workspace& workspace, Trees trees, const CheckRequest& request) {
+  const std::string_view settings_text = SettingsText(workspace, trees.now);
+  const Settings settings = ParseSettings(settings_text);
+  std::future<Base> base;
+  if (trees.base) {
+    workspace.Facts(trees.now);
+    base = std::async(std::launch::async, LoadBase, std::ref(workspace), *std::move(trees.base),
+                      settings_text);
+  }
+  const Project& project = workspace.Load(std::move(trees.now));
+  Review review{&project};
+  review.findings = Screened(project, settings, review.tally);
+  // Once committed, this tree is the next one's base.
+  if (const Cache& cache = workspace.GetCache(); cache.Enabled())
+    cache.Store(KnownName(project.GetSnapshot(), settings_text),
+                Encode(Map(review.findings, Known)));
+  if (base.valid()) KeepWhatIsNew(project, base.get(), settings, review);
+  if (request.use_baseline && project.GetSnapshot().Find(kBaselineFile) != nullptr)
+    ApplyBaseline(review);
+  std::erase_if(review.findings,
+                [&](const Finding& finding) { return !Touches(finding, request.paths); });
+  if (!request.notes)
+    review.tally.hidden_notes = std::erase_if(review.findings, [](const Finding& finding) {
+      return finding.severity == Severity::kNote;
+    });
+  std::ranges::stable_sort(review.findings, {}, &Finding::where);
+  review.tally.operators = std::ranges::count(
+      project.Operators(), false, [](const auto& item) { return item.second.is_gradient; });
+  return review;
+}
+
+std::vector<Diagnostic> Placed(const Review& review) {
+  const std::vector<Finding>& findings = review.findings;
+  const Project& project = *review.project;
+  const Project& before = review.before != nullptr ? *review.before : project;
   std::vector<const SnapshotFile*> files;
   auto want = [&](const Project& tree, const Location& where) {
     if (const SnapshotFile* file = tree.GetSnapshot().Find(where.path)) files.push_back(file);
@@ -148,38 +183,38 @@ std::optional<Snapshot> BaseOf(Workspace& workspace, const CheckRequest& request
   return FindLayout(base) != nullptr ? std::optional(std::move(base)) : std::nullopt;
 }
 
+Trees TreesFor(Workspace& workspace, const CheckRequest& request) {
+  if (!request.staged && !request.since) return {workspace.WorkTree()};
+  auto base = std::async(std::launch::async, BaseOf, std::ref(workspace), request);
+  Trees trees{request.staged ? workspace.Index() : workspace.WorkTree(), base.get()};
+  if (request.since && trees.base) workspace.AddSkipped(trees.now, *trees.base);
+  return trees;
+}
+
 }  // namespace
 
 Verdict Check(Workspace& workspace, const CheckRequest& request) {
-  const bool compares = request.staged || request.since;
-  auto pending = std::async(compares ? std::launch::async : std::launch::deferred,
-                            [&] { return compares ? BaseOf(workspace, request) : std::nullopt; });
-  Snapshot snapshot = request.staged ? workspace.Index() : workspace.WorkTree();
-  std::optional<Snapshot> base = pending.get();
-  if (request.since && base) workspace.AddSkipped(snapshot, *base);
-
+  Trees trees = TreesFor(workspace, request);
   const Cache& cache = workspace.GetCache();
   const std::string options =
       fmt::format("{} {} {}", request.use_baseline, request.notes, Join(request.paths, "\n"));
   const std::string name =
-      cache.Enabled() ? "verdict-" + Digest(snapshot, base ? Digest(*base, options) : options) : "";
+      cache.Enabled()
+          ? "verdicts/" + Digest(trees.now, trees.base ? Digest(*trees.base, options) : options)
+          : "";
   Verdict verdict;
-  if (const auto bytes = cache.Load(name)) {
-    Decode(*bytes, verdict);
+  if (const auto blob = cache.Load(name)) {
+    Decode(blob->bytes, verdict);
     return verdict;
   }
-  const Project& project = workspace.Load(std::move(snapshot));
-  const Project* before = base ? &workspace.Load(*std::move(base)) : nullptr;
-  verdict.diagnostics = Placed(Collect(project, before, request, verdict.tally), project,
-                               before != nullptr ? *before : project);
+  const Review review = ReviewTrees(workspace, std::move(trees), request);
+  verdict = {Placed(review), review.tally};
   if (cache.Enabled()) cache.Store(name, Encode(verdict));
   return verdict;
 }
 
-std::vector<Finding> FindingsOf(const Project& project, const CheckRequest& request, Tally& tally) {
-  Workspace& workspace = project.GetWorkspace();
-  std::optional<Snapshot> base = request.since ? BaseOf(workspace, request) : std::nullopt;
-  return Collect(project, base ? &workspace.Load(*std::move(base)) : nullptr, request, tally);
+Review ReviewCheckout(Workspace& workspace, const CheckRequest& request) {
+  return ReviewTrees(workspace, TreesFor(workspace, request), request);
 }
 
 }  // namespace opmigrate

@@ -21,7 +21,14 @@ struct CheckRequest {
 // What `check` prints. An unchanged tree is answered from the cache.
 Verdict Check(Workspace& workspace, const CheckRequest& request);
 
-// The findings behind that verdict, for one who has the tree loaded. Adds to `tally`.
-std::vector<Finding> FindingsOf(const Project& project, const CheckRequest& request, Tally& tally);
+// The findings behind that verdict, with the trees that they lie in.
+struct Review {
+  const Project* project = nullptr;
+  const Project* before = nullptr;  // Null unless two trees are compared.
+  std::vector<Finding> findings;
+  Tally tally;
+};
+
+Review ReviewCheckout(Workspace& workspace, const CheckRequest& request);
 
 }  // namespace opmigrate

@@ -34,7 +34,8 @@ bool IsInside(const fs::path& relative) { return !relative.empty() && *relative.
 std::string FromRoot(const std::string& given, const fs::path& root) {
   for (const fs::path& start : {fs::current_path(), root}) {
     const fs::path relative = fs::weakly_canonical(start / given).lexically_relative(root);
-    if (IsInside(relative) && fs::exists(root / relative)) return std::string(WithoutSuffix(relative.string(), "/"));
+    if (IsInside(relative) && fs::exists(root / relative))
+      return std::string(WithoutSuffix(relative.string(), "/"));
   }
   throw Error(fmt::format("{} is not in the checkout at {}", given, root.string()));
 }
@@ -44,15 +45,17 @@ size_t Repair(Workspace& workspace, const CheckRequest& request) {
   constexpr int kMostRounds = 10;
   size_t repaired = 0;
   for (int round = 0; round < kMostRounds; ++round) {
-    const Project project(workspace, workspace.WorkTree());
-    Tally tally;
+    const Review review = ReviewCheckout(workspace, request);
+    const Project& project = *review.project;
     std::vector<Edit> edits;
-    for (const Finding& finding : FindingsOf(project, request, tally)) {
+    for (const Finding& finding : review.findings) {
       const bool free = std::ranges::none_of(finding.fix, [&](const Edit& edit) {
         const Location& ours = edit.where;
-        return !project.Facts(ours.path).broken.empty() || std::ranges::any_of(edits, [&](const Edit& other) {
-          return ours.path == other.where.path && ours.begin < other.where.end && other.where.begin < ours.end;
-        });
+        return !project.Facts(ours.path).broken.empty() ||
+               std::ranges::any_of(edits, [&](const Edit& other) {
+                 return ours.path == other.where.path && ours.begin < other.where.end &&
+                        other.where.begin < ours.end;
+               });
       });
       if (!free || finding.fix.empty()) continue;
       Append(edits, finding.fix);
@@ -65,11 +68,12 @@ size_t Repair(Workspace& workspace, const CheckRequest& request) {
 }
 
 int WriteBaseline(Workspace& workspace) {
-  const Project project(workspace, workspace.WorkTree());
-  Tally tally;
-  const std::vector<Finding> findings = FindingsOf(project, {.use_baseline = false, .notes = false}, tally);
+  const Review review = ReviewCheckout(workspace, {.use_baseline = false, .notes = false});
+  const Project& project = *review.project;
+  const std::vector<Finding>& findings = review.findings;
   if (const Finding* unreadable = Find(findings, kUnreadableRule, &Finding::rule)) {
-    throw Error(fmt::format("{} cannot be read, so the baseline would not be whole", unreadable->where.path),
+    throw Error(fmt::format("{} cannot be read, so the baseline would not be whole",
+                            unreadable->where.path),
                 "repair it first; `opmigrate check` says what is wrong");
   }
   const Location whole{kBaselineFile, 0, static_cast<uint32_t>(project.Text(kBaselineFile).size())};
@@ -97,9 +101,12 @@ int RunCheck(const Checkout& checkout, CheckOptions options) {
   if (options.format == "text") {
     const fs::path folder = fs::current_path().lexically_relative(workspace.Root());
     const Painter paint(stdout);
-    Print(FindingsAsText(verdict, IsInside(folder) && folder != "." ? folder : "", paint) + Summary(verdict, only_new, paint));
+    Print(FindingsAsText(verdict, IsInside(folder) && folder != "." ? folder : "", paint) +
+          Summary(verdict, only_new, paint));
   } else {
-    Print(options.format == "json" ? FindingsAsJson(verdict) : options.format == "sarif" ? FindingsAsSarif(verdict) : FindingsAsAnnotations(verdict));
+    Print(options.format == "json"    ? FindingsAsJson(verdict)
+          : options.format == "sarif" ? FindingsAsSarif(verdict)
+                                      : FindingsAsAnnotations(verdict));
     std::cerr << Summary(verdict, only_new, Painter(stderr));
   }
   return Has(verdict.diagnostics, Severity::kError, &Diagnostic::severity) ? kFaultFound : kFine;
@@ -109,14 +116,30 @@ int RunCheck(const Checkout& checkout, CheckOptions options) {
 
 Subcommand AddCheck(CLI::App& app) {
   auto options = std::make_shared<CheckOptions>();
-  CLI::App* command = app.add_subcommand("check", "Report where the operators' C++ and YAML disagree");
-  CLI::Option* paths = command->add_option("PATH", options->request.paths, "Report only what touches these files or folders")->type_name("");
-  CLI::Option* staged = command->add_flag("--staged", options->request.staged, "Report what the index has that HEAD has not, breaking changes too");
-  CLI::Option* since = command->add_option("--since", options->request.since, "The same for the work tree, since it branched from REV")->type_name("REV")->excludes(staged);
-  CLI::Option* fix = command->add_flag("--fix", options->fix, "Make the repairs that are safe")->excludes(staged);
-  command->add_option("--format", options->format, "How to print the findings (default: text)")->check(CLI::IsMember({"text", "json", "sarif", "github"}))->type_name("");
+  CLI::App* command =
+      app.add_subcommand("check", "Report where the operators' C++ and YAML disagree");
+  CLI::Option* paths = command
+                           ->add_option("PATH", options->request.paths,
+                                        "Report only what touches these files or folders")
+                           ->type_name("");
+  CLI::Option* staged =
+      command->add_flag("--staged", options->request.staged,
+                        "Report what the index has that HEAD has not, breaking changes too");
+  CLI::Option* since = command
+                           ->add_option("--since", options->request.since,
+                                        "The same for the work tree, since it branched from REV")
+                           ->type_name("REV")
+                           ->excludes(staged);
+  CLI::Option* fix =
+      command->add_flag("--fix", options->fix, "Make the repairs that are safe")->excludes(staged);
+  command->add_option("--format", options->format, "How to print the findings (default: text)")
+      ->check(CLI::IsMember({"text", "json", "sarif", "github"}))
+      ->type_name("");
   command->add_flag("--notes", options->notes, "Show notes too, as JSON always does");
-  command->add_flag("--write-baseline", options->write_baseline, "Record today's findings, so that only later ones are reported")->excludes(staged, since, fix, paths);
+  command
+      ->add_flag("--write-baseline", options->write_baseline,
+                 "Record today's findings, so that only later ones are reported")
+      ->excludes(staged, since, fix, paths);
   command->add_flag("--no-baseline", options->no_baseline, "Report what the baseline holds too");
   command->footer(
       "\nExamples:\n"

@@ -63,6 +63,7 @@ struct Entry {
   Word name;
   Location extent;  // From its `-` to the end of its last line.
   YamlNode node;
+  size_t digest = 0;  // Of its text; zero where that alone does not say what it holds.
 
   // The key at a path such as "kernel.func", or the entry's name if there is none.
   Location KeyAt(std::string_view path) const;

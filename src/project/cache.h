@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,11 +12,16 @@ namespace opmigrate {
 // damaged or written by another build counts as absent, and what cannot be written is dropped.
 class Cache {
  public:
+  struct Blob {
+    std::string_view bytes;
+    std::shared_ptr<void> mapping;  // Keeps the bytes valid.
+  };
+
   Cache() = default;  // Keeps nothing.
   explicit Cache(const std::filesystem::path& root);
 
   bool Enabled() const { return !folder_.empty(); }
-  std::optional<std::string> Load(const std::string& name) const;
+  std::optional<Blob> Load(const std::string& name) const;
   void Store(const std::string& name, std::string content) const;
 
  private:

@@ -131,7 +131,7 @@ Snapshot ScanWorkTree(const fs::path& root, const Cache& cache,
   const int64_t now =
       std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
   std::vector<FileStamp> known;
-  if (const auto bytes = cache.Load("stamps")) Decode(*bytes, known);
+  if (const auto blob = cache.Load("stamps")) Decode(blob->bytes, known);
   std::vector<FileStamp> files = Scanner(root, known).Run();
   const std::vector<std::string> listed = FindIgnored(root, files);
   const std::unordered_set<std::string_view> ignored(listed.begin(), listed.end());

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <future>
+
 #include "analyzers/analyze.h"
 #include "analyzers/limits.h"
 #include "project/project.h"
@@ -138,28 +140,50 @@ std::string_view Workspace::Read(const SnapshotFile& file) {
   return *Kept(file.id);
 }
 
-std::vector<const FileFacts*> Workspace::Facts(const Snapshot& snapshot) {
-  const std::lock_guard lock(facts_mutex_);
-  if (!facts_) facts_.emplace(cache_);
-  std::vector<const FileFacts*> facts = facts_->Find(snapshot);
-  std::vector<const SnapshotFile*> missing;
-  for (size_t i = 0; i < facts.size(); ++i) {
-    if (facts[i] == nullptr) missing.push_back(&snapshot.files[i]);
-  }
-  Fetch(missing);
+std::vector<FileFacts> Workspace::AnalyzeFiles(const Snapshot& snapshot,
+                                               const std::vector<const SnapshotFile*>& files,
+                                               const std::vector<const FileFacts*>& earlier) {
+  Fetch(files);
   auto source = [&](const SnapshotFile* file) { return Source{file->path, Read(*file), file->id}; };
-  std::vector<FileFacts> fresh = Analyze(Map(missing, source), [&](const std::string& path) {
+  std::vector<Source> sources = Map(files, source);
+  for (size_t i = 0; i < earlier.size(); ++i) sources[i].earlier = earlier[i];
+  std::vector<FileFacts> fresh = Analyze(sources, [&](const std::string& path) {
     const SnapshotFile* header = snapshot.Find(path);
     return header != nullptr ? std::optional(source(header)) : std::nullopt;
   });
-  for (size_t i = 0; i < missing.size(); ++i) {
-    const bool defines =
-        missing[i]->role != FileRole::kOtherCpp && missing[i]->role != FileRole::kTest;
-    if (defines && missing[i]->id == ContentId()) {
-      fresh[i].broken.push_back({"it is a link, or cannot be opened", {missing[i]->path}});
-    }
-    facts[missing[i] - snapshot.files.data()] = facts_->Add(*missing[i], std::move(fresh[i]));
+  for (size_t i = 0; i < files.size(); ++i) {
+    const bool defines = files[i]->role != FileRole::kOtherCpp && files[i]->role != FileRole::kTest;
+    if (defines && files[i]->id == ContentId())
+      fresh[i].broken.push_back({"it is a link, or cannot be opened", {files[i]->path}});
   }
+  return fresh;
+}
+
+std::vector<const FileFacts*> Workspace::Facts(const Snapshot& snapshot) {
+  const std::lock_guard lock(facts_mutex_);
+  if (!facts_) facts_.emplace(cache_);
+  std::vector<const SnapshotFile*> unseen;
+  for (const SnapshotFile& file : snapshot.files) {
+    if (!facts_->Knows(file)) unseen.push_back(&file);
+  }
+  const auto earlier = Map(unseen, [&](const SnapshotFile* file) {
+    return IsYaml(file->role) ? facts_->Latest(file->path) : nullptr;
+  });
+  // Loading libclang for one edited file takes as long as decoding all the others.
+  auto decoding = std::async(unseen.empty() ? std::launch::deferred : std::launch::async,
+                             [&] { return facts_->Find(snapshot); });
+  std::vector<FileFacts> fresh = AnalyzeFiles(snapshot, unseen, earlier);
+  std::vector<const FileFacts*> facts = decoding.get();
+  auto add = [&](const std::vector<const SnapshotFile*>& files, std::vector<FileFacts> found) {
+    for (size_t i = 0; i < files.size(); ++i)
+      facts[files[i] - snapshot.files.data()] = facts_->Add(*files[i], std::move(found[i]));
+  };
+  add(unseen, std::move(fresh));
+  std::vector<const SnapshotFile*> outdated;  // By a change in a header.
+  for (size_t i = 0; i < facts.size(); ++i) {
+    if (facts[i] == nullptr) outdated.push_back(&snapshot.files[i]);
+  }
+  add(outdated, AnalyzeFiles(snapshot, outdated, {}));
   if (!snapshot.transient) facts_->Save();
   return facts;
 }

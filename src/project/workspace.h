@@ -47,6 +47,9 @@ class Workspace {
   std::vector<const FileFacts*> Facts(const Snapshot& snapshot);
 
  private:
+  std::vector<FileFacts> AnalyzeFiles(const Snapshot& snapshot,
+                                      const std::vector<const SnapshotFile*>& files,
+                                      const std::vector<const FileFacts*>& earlier);
   void Keep(const ContentId& id, std::string content);
   const std::string* Kept(const ContentId& id);
 

@@ -18,6 +18,7 @@ struct Source {
   std::string_view path;
   std::string_view text;
   ContentId id{};
+  const FileFacts* earlier = nullptr;  // Of another version, whose unchanged parts may be reused.
 };
 
 // The paths that an `#include` in the file `from` may mean: from the root, then from its folder.

@@ -132,8 +132,15 @@ Location ExtentOf(const YamlNode& item, std::string_view text) {
 
 }  // namespace
 
-void AnalyzeYaml(std::string_view path, std::string_view text, FileRole role, FileFacts& facts) {
-  YamlDocument document = ParseYaml(path, text);
+void AnalyzeYaml(std::string_view path, std::string_view text, FileRole role, FileFacts& facts,
+                 const FileFacts* earlier) {
+  std::vector<const Entry*> known;
+  if (earlier != nullptr) {
+    for (const OpEntry& op : earlier->yaml.ops) known.push_back(&op.entry);
+    for (const CompatEntry& compat : earlier->yaml.compat) known.push_back(&compat.entry);
+    for (const VersionEntry& version : earlier->yaml.versions) known.push_back(&version.entry);
+  }
+  YamlDocument document = ParseYaml(path, text, known);
   facts.broken = std::move(document.failures);
   if (document.root.kind == YamlNode::Kind::kNull) return;
   if (document.root.kind != YamlNode::Kind::kList) {
@@ -162,7 +169,8 @@ void AnalyzeYaml(std::string_view path, std::string_view text, FileRole role, Fi
     const Grammar grammar(text, std::string(words[0]), yaml.faults);
     const Alias alias = grammar.Aliases(name).front();
     const Location extent = ExtentOf(item, text);
-    Entry entry{alias.name, extent, std::move(item)};
+    const size_t digest = ItemDigest(text, extent);
+    Entry entry{alias.name, extent, std::move(item), digest};
     if (role == FileRole::kCompat) {
       yaml.compat.push_back(ReadCompat(std::move(entry), alias.legacy, grammar));
     } else if (role == FileRole::kVersion) {

@@ -7,6 +7,7 @@
 
 namespace opmigrate {
 
-void AnalyzeYaml(std::string_view path, std::string_view text, FileRole role, FileFacts& facts);
+void AnalyzeYaml(std::string_view path, std::string_view text, FileRole role, FileFacts& facts,
+                 const FileFacts* earlier = nullptr);
 
 }  // namespace opmigrate

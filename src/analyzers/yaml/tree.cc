@@ -8,9 +8,11 @@
 #include <map>
 #include <optional>
 #include <sstream>
+#include <unordered_map>
 #include <utility>
 
 #include "analyzers/limits.h"
+#include "support/lists.h"
 #include "support/strings.h"
 
 namespace opmigrate {
@@ -173,20 +175,73 @@ YamlDocument ParseRange(std::string_view path, std::string_view text, size_t beg
   return {builder.TakeRoot()};
 }
 
+// Where the next item of a list at the left margin would begin.
+size_t ItemEnd(std::string_view text, size_t begin) {
+  return std::min(text.find("\n- ", begin), text.size() - 1) + 1;
+}
+
+void Shift(YamlNode& node, uint32_t by) {
+  for (Location* where : {&node.key.where, &node.value.where}) {
+    if (where->Known()) *where = {where->path, where->begin + by, where->end + by};
+  }
+  for (YamlNode& child : node.children) Shift(child, by);
+}
+
+// Nothing unless each item stands by itself.
+std::optional<YamlDocument> ParseChanged(std::string_view path, std::string_view text, size_t start,
+                                         const std::vector<const Entry*>& known) {
+  std::unordered_map<size_t, const Entry*> by_digest;
+  for (const Entry* entry : known) by_digest[entry->digest] = entry;
+  by_digest.erase(0);
+  YamlDocument document{{Kind::kList}};
+  constexpr size_t kMostChanged = 200;
+  for (size_t begin = start, changed = 0; begin < text.size(); begin = ItemEnd(text, begin)) {
+    const auto at = static_cast<uint32_t>(begin);
+    if (const Entry* same = Lookup(by_digest, ItemDigest(text, {path, at, at}))) {
+      Shift(document.root.children.emplace_back(same->node), at - same->extent.begin);
+      continue;
+    }
+    const std::string_view part = text.substr(begin, ItemEnd(text, begin) - begin);
+    if (++changed > kMostChanged || Contains(part, "&") || Contains(part, "\n..."))
+      return std::nullopt;
+    YamlDocument item = ParseRange(path, text, begin, begin + part.size());
+    const bool heading =
+        begin == start && item.root.kind == Kind::kNull && !item.root.value.where.Known();
+    if (!item.failures.empty() ||
+        (!heading && (!part.starts_with("- ") || item.root.kind != Kind::kList)))
+      return std::nullopt;
+    std::ranges::move(item.root.children, std::back_inserter(document.root.children));
+  }
+  return document;
+}
+
 }  // namespace
 
-YamlDocument ParseYaml(std::string_view path, std::string_view text) {
+size_t ItemDigest(std::string_view text, const Location& extent) {
+  const size_t end = ItemEnd(text, extent.begin);
+  const std::string_view item = text.substr(extent.begin, end - extent.begin);
+  // It may have an alias, hold another item, or end the document.
+  const bool alone = item.starts_with("- ") && extent.end <= end && !Contains(item, "*") &&
+                     !Contains(item, "&") && !Contains(item, "\n-") && !Contains(item, "\n...") &&
+                     (extent.begin == 0 || text[extent.begin - 1] == '\n');
+  return alone ? std::hash<std::string_view>()(item) : 0;
+}
+
+YamlDocument ParseYaml(std::string_view path, std::string_view text,
+                       const std::vector<const Entry*>& known) {
   if (Contains(text, std::string_view("\0", 1))) {
     return {{}, {{"the file holds a zero byte: save it as UTF-8, not UTF-16", {path}}}};
   }
   const size_t start = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
+  if (auto document = known.empty() ? std::nullopt : ParseChanged(path, text, start, known))
+    return *std::move(document);
   YamlDocument whole = ParseRange(path, text, start, text.size());
   if (whole.failures.empty()) return whole;
 
   constexpr size_t kMostFailures = 20;
   YamlDocument items{{Kind::kList}};
   for (size_t begin = start; begin < text.size() && items.failures.size() < kMostFailures;) {
-    const size_t end = std::min(text.find("\n- ", begin), text.size() - 1) + 1;
+    const size_t end = ItemEnd(text, begin);
     YamlDocument item = ParseRange(path, text, begin, end);
     if (item.root.kind == Kind::kList)
       std::ranges::move(item.root.children, std::back_inserter(items.root.children));
