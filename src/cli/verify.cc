@@ -4,13 +4,12 @@
 #include <mutex>
 
 #include "cli/commands.h"
-#include "report/json.h"
 #include "report/terminal.h"
+#include "report/verification.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/lists.h"
 #include "support/strings.h"
-#include "verify/cases_file.h"
 #include "verify/shell.h"
 #include "verify/verifier.h"
 
@@ -18,9 +17,6 @@ namespace opmigrate {
 namespace {
 
 namespace fs = std::filesystem;
-using verify::BackendResult;
-using verify::CaseResult;
-using verify::Status;
 
 struct Arguments {
   std::vector<std::string> ops;
@@ -34,11 +30,9 @@ struct Arguments {
   std::string root;
 };
 
-std::string RepeatCommand(const Arguments& arguments, const std::string& op,
-                          const CaseResult& test) {
-  std::vector<std::string> words = {"opmigrate", "verify",  op,
-                                    "--case",    test.name, "--dtype",
-                                    test.dtype,  "--seed",  std::to_string(arguments.options.seed)};
+// The options that a repeated run needs too.
+std::vector<std::string> LastingOptions(const Arguments& arguments) {
+  std::vector<std::string> words = {"--seed", std::to_string(arguments.options.seed)};
   const auto add = [&](const char* option, const std::string& value, std::string_view usual) {
     if (value != usual) words.insert(words.end(), {option, value});
   };
@@ -48,124 +42,8 @@ std::string RepeatCommand(const Arguments& arguments, const std::string& op,
   add("--cases", arguments.cases, "");
   add("--sdk", arguments.sdk, "");
   add("--root", arguments.root, ".");
-  return Join(Map(words, verify::ShellQuoted), " ");
-}
-
-class TextReport {
- public:
-  explicit TextReport(const Arguments& arguments) : arguments_(arguments), paint_(stdout) {}
-
-  std::string Of(const verify::Result& result) {
-    text_ = paint_(Ink::kBold, result.name == result.legacy_name
-                                   ? result.name
-                                   : fmt::format("{} ({})", result.name, result.legacy_name)) +
-            ": " + Printable(result.compared) + "\n";
-    Stage("generate", result.generate.status, result.generate.summary);
-    for (const std::string& line : result.generate.differences) Detail(Ink::kRed, "differs", line);
-    for (const std::string& line : result.generate.unknown) Detail(Ink::kYellow, "unknown", line);
-    for (const std::string& line : result.generate.notes) Detail(Ink::kCyan, "note", line);
-    Backend(result, result.cpu);
-    Backend(result, result.gpu);
-    return text_;
-  }
-
- private:
-  void Stage(const std::string& name, Status status, std::string_view message) {
-    const Ink ink = status == Status::kPassed   ? Ink::kGreen
-                    : status == Status::kFailed ? Ink::kRed
-                                                : Ink::kYellow;
-    Line(fmt::format("  {:<10} {}", name, paint_(ink, fmt::format("{}:", NameOf(status)))),
-         message);
-  }
-
-  void Detail(Ink ink, std::string_view label, std::string_view message) {
-    Line(std::string(kIndent) + paint_(ink, fmt::format("{}:", label)), message);
-  }
-
-  void Line(const std::string& head, std::string_view message) {
-    std::string lead = head + " ";
-    for (std::string_view line : Split(message, '\n')) {
-      text_ += lead + Printable(line) + "\n";
-      lead = std::string(kIndent) + "  ";
-    }
-  }
-
-  void Backend(const verify::Result& result, const BackendResult& backend) {
-    const std::string device = NameOf(backend.device);
-    if (backend.status == Status::kNotBuilt)
-      return Stage("build " + device, backend.status, backend.reason);
-    Stage("build " + device, Status::kPassed,
-          Join(Map(backend.sources, [](const std::string& path) {
-            return std::string(WithoutPrefix(path, "paddle/phi/"));
-          })));
-    std::vector<std::string> kernels;
-    for (const CaseResult& test : backend.passed) {
-      for (const std::string& kernel : test.kernels) AddOnce(kernels, kernel);
-    }
-    Stage("run " + device, backend.status,
-          backend.status == Status::kPassed
-              ? fmt::format("{} of {}", Counted(backend.passed.size(), "case"), Join(kernels))
-              : backend.reason);
-    if (backend.failed) {
-      Detail(Ink::kCyan, "case", backend.failed->name);
-      Detail(Ink::kCyan, "input", backend.failed->input);
-      Detail(Ink::kCyan, "repeat", RepeatCommand(arguments_, result.legacy_name, *backend.failed));
-      return;
-    }
-    if (backend.status == Status::kPassed) {
-      Detail(Ink::kCyan, "cases", Join(Map(backend.passed, &CaseResult::name), "; "));
-      Detail(Ink::kCyan, "compared",
-             backend.comparisons.empty() ? "nothing; the kernels only ran"
-                                         : Join(backend.comparisons, "; "));
-    }
-    for (const std::string& note : backend.notes) Detail(Ink::kCyan, "note", note);
-    if (!backend.starting_cases.empty()) {
-      Detail(Ink::kCyan, "help",
-             fmt::format("give valid input in {}, starting from:\n{}",
-                         verify::CasesPath(result.legacy_name), backend.starting_cases));
-    }
-  }
-
-  static constexpr std::string_view kIndent = "             ";
-
-  const Arguments& arguments_;
-  Painter paint_;
-  std::string text_;
-};
-
-Json ToJson(const CaseResult& test) {
-  return {
-      {"name", test.name}, {"dtype", test.dtype}, {"input", test.input}, {"kernels", test.kernels}};
-}
-
-Json ToJson(const Arguments& arguments, const verify::Result& result) {
-  const verify::GenerateResult& generate = result.generate;
-  Json json = {{"name", result.name},
-               {"legacy_name", result.legacy_name},
-               {"compared", result.compared},
-               {"generate",
-                {{"status", NameOf(generate.status)},
-                 {"summary", generate.summary},
-                 {"differences", generate.differences},
-                 {"unknown", generate.unknown},
-                 {"notes", generate.notes}}}};
-  for (const BackendResult* backend : {&result.cpu, &result.gpu}) {
-    Json failure;
-    if (backend->failed) {
-      failure = ToJson(*backend->failed);
-      failure["repeat"] = RepeatCommand(arguments, result.legacy_name, *backend->failed);
-    }
-    json[NameOf(backend->device)] = {
-        {"status", NameOf(backend->status)},
-        {"reason", backend->reason},
-        {"sources", backend->sources},
-        {"passed", Map(backend->passed, [](const CaseResult& test) { return ToJson(test); })},
-        {"failed", failure},
-        {"comparisons", backend->comparisons},
-        {"notes", backend->notes},
-        {"starting_cases", backend->starting_cases}};
-  }
-  return json;
+  if (arguments.no_gpu) words.emplace_back("--no-gpu");
+  return words;
 }
 
 void Tell(const std::string& message) {
@@ -231,17 +109,14 @@ int Verify(Arguments arguments, const Checkout& checkout) {
   const verify::Sdk sdk = verify::FindSdk(workspace.Root(), arguments.sdk);
   Tell("linking against " + sdk.description);
 
+  const std::vector<std::string> lasting = LastingOptions(arguments);
   verify::Verifier verifier(project, sdk, options);
   std::vector<verify::Result> results;
   for (const Operator* op : ops) {
     results.push_back(verifier.Verify(*op));
-    if (arguments.format == "text") Print(TextReport(arguments).Of(results.back()));
+    if (arguments.format == "text") Print(VerificationText(results.back(), lasting));
   }
-  if (arguments.format == "json") {
-    Print(Dump({{"sdk", sdk.description}, {"ops", Map(results, [&](const verify::Result& result) {
-                                             return ToJson(arguments, result);
-                                           })}}));
-  }
+  if (arguments.format == "json") Print(VerificationJson(results, sdk, lasting));
   if (!arguments.emit.empty()) Emit(arguments.emit, results, sdk);
   const int status = verify::ExitStatus(results, needs_gpu);
   if (needs_gpu && status != verify::ExitStatus(results, false))

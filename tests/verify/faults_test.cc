@@ -155,7 +155,7 @@ TEST(VerifyFaults, ABrokenKernelThatTheMinimalSdkAlsoHasFails) {
               ContainsRegex("element \\[1, 0, 1\\] is [0-9.]+ in the SDK but 7 in the checkout"));
 
   const Outcome repeated = opmigrate::Run(
-      {.arguments = {"sh", "-c", verdict.At("/cpu/failed/repeat") + " --no-gpu"},
+      {.arguments = {"sh", "-c", verdict.At("/cpu/failed/repeat")},
        .folder = tree.Root(),
        .environment = {{"PATH", fmt::format("{}:{}", OPMIGRATE_BUILD_DIR, std::getenv("PATH"))},
                        {"OPMIGRATE_CACHE_DIR", OPMIGRATE_BUILD_DIR "/verify-test-cache"}}});
