@@ -12,9 +12,6 @@
 namespace opmigrate::verify {
 namespace {
 
-// Most operators accept one of the first few guesses, so the rest are made only if needed.
-constexpr size_t kFirstGuesses = 40;
-constexpr size_t kAllGuesses = 3000;
 constexpr char kPlain[] = "plain";
 
 std::vector<std::string> SourcesFor(const Subject& subject, Device device) {
@@ -34,18 +31,19 @@ std::string KernelDtype(const harness::Step& step, const Usage& usage) {
 
 class Session {
  public:
-  Session(const Subject& subject, const std::vector<NamedUsage>& cases, const Sdk& sdk,
-          const Options& options, ObjectCache& cache, Result& result)
+  Session(const Subject& subject, const std::vector<NamedUsage>& cases, const Toolchain& tools,
+          const Options& options, Result& result)
       : subject_(subject),
         cases_(cases),
-        sdk_(sdk),
+        tools_(tools),
+        sdk_(tools.sdk),
         options_(options),
-        cache_(cache),
+
         result_(result),
         dtypes_(DtypesToRun(subject, options)),
         valid_{.seed = options.seed,
                .timeout_seconds = options.timeout_seconds,
-               .sdk_is_release = sdk.is_release} {}
+               .sdk_is_release = sdk_.is_release} {}
 
   void Run() {
     if (const auto library = Build(result_.cpu)) {
@@ -80,9 +78,12 @@ class Session {
       if (forward.error.empty()) AddOnce(dtypes, KernelDtype(forward, named.usage));
     }
     try {
-      auto library = BuildHarness(subject_, sdk_, backend.device, dtypes, cache_);
+      const Harness built = BuildHarness(subject_, tools_, backend.device, dtypes);
+      Append(backend.sources, built.helpers);
+
+      valid_.same_source = built.same_source;
       backend.status = Status::kBuiltNotRun;
-      return library;
+      return built.library;
     } catch (const BuildFailure& failure) {
       backend.reason = failure.what();
       return std::nullopt;
@@ -119,6 +120,7 @@ class Session {
   // Runs alternatives and records what came of them. Returns the usage that passed last, if any.
   const Usage* Try(const std::filesystem::path& library, const std::vector<NamedUsage>& usages,
                    const std::string& dtype) {
+    refusals_.assign(usages.size(), "");
     if (usages.empty()) return nullptr;
     harness::Plan plan = valid_;
     plan.cases.clear();
@@ -133,6 +135,7 @@ class Session {
       const harness::Case& test = plan.cases.at(outcome.index);
       const NamedUsage& named = usages[outcome.index];
       if (outcome.verdict == harness::kRejected) {
+        refusals_[outcome.index] = outcome.message;
         if (!named.incidental) rejections_.try_emplace(test.name, outcome.message);
         continue;
       }
@@ -165,23 +168,27 @@ class Session {
   }
 
   std::optional<Usage> FindPlain(const std::filesystem::path& library, const std::string& dtype) {
-    size_t tried = 0;
-    for (const size_t most : {kFirstGuesses, kAllGuesses}) {
-      const std::vector<Usage> usages = PlainUsages(subject_, dtype, most);
+    std::optional<Usage> found;
+    size_t batches = 0;
+    SearchPlainUsage(subject_, dtype, [&](const std::vector<Usage>& usages) {
+      if (++batches == 2) options_.progress("trying more shapes and values");
+      std::optional<std::vector<std::string>> reasons(std::in_place, usages.size());
       std::vector<NamedUsage> guesses;
-      for (; tried < usages.size(); ++tried) {
-        const harness::Step step = MapUsage(subject_, subject_.Reference(), usages[tried]).steps[0];
+      std::vector<size_t> positions;
+      for (size_t i = 0; i < usages.size(); ++i) {
+        const harness::Step step = MapUsage(subject_, subject_.Reference(), usages[i]).steps[0];
+        (*reasons)[i] = step.error;
         // One that is sure to be turned away gives the reason, should no other be valid.
-        if (tried == 0 || (step.error.empty() && KernelDtype(step, usages[tried]) == dtype)) {
-          guesses.push_back({kPlain, usages[tried]});
-        }
+        const bool first = batches == 1 && i == 0;
+        if (!first && (!step.error.empty() || KernelDtype(step, usages[i]) != dtype)) continue;
+        guesses.push_back({kPlain, usages[i]});
+        positions.push_back(i);
       }
-      if (most == kAllGuesses && !guesses.empty())
-        options_.progress("trying more shapes and values");
-      if (const Usage* plain = Try(library, guesses, dtype)) return *plain;
-      if (result_.cpu.failed) break;
-    }
-    return std::nullopt;
+      if (const Usage* plain = Try(library, guesses, dtype)) found = *plain;
+      for (size_t i = 0; i < positions.size(); ++i) (*reasons)[positions[i]] = refusals_[i];
+      return found || result_.cpu.failed ? std::nullopt : reasons;
+    });
+    return found;
   }
 
   std::vector<NamedUsage> Chosen(std::vector<NamedUsage> usages) const {
@@ -288,15 +295,16 @@ class Session {
 
   const Subject& subject_;
   const std::vector<NamedUsage>& cases_;
+  const Toolchain& tools_;
   const Sdk& sdk_;
   const Options& options_;
-  ObjectCache& cache_;
   Result& result_;
   std::vector<std::string> dtypes_;
-  harness::Plan valid_;            // The cases that were not turned away.
-  std::vector<CaseResult> names_;  // One for each of them.
-  std::map<std::string, std::string> rejections_;
-  std::set<std::pair<size_t, int>> taken_;  // Step and branch, on the reference side.
+  harness::Plan valid_;                            // The cases that were not turned away.
+  std::vector<CaseResult> names_;                  // One for each of them.
+  std::map<std::string, std::string> rejections_;  // The first reason, by the name of the case.
+  std::vector<std::string> refusals_;              // By the usages last tried.
+  std::set<std::pair<size_t, int>> taken_;         // Step and branch, on the reference side.
 };
 
 }  // namespace
@@ -318,9 +326,9 @@ std::vector<std::string> DtypesToRun(const Subject& subject, const Options& opti
               "it has " + Listed(dtypes));
 }
 
-void BuildAndRun(const Subject& subject, const std::vector<NamedUsage>& cases, const Sdk& sdk,
-                 const Options& options, ObjectCache& cache, Result& result) {
-  Session(subject, cases, sdk, options, cache, result).Run();
+void BuildAndRun(const Subject& subject, const std::vector<NamedUsage>& cases,
+                 const Toolchain& tools, const Options& options, Result& result) {
+  Session(subject, cases, tools, options, result).Run();
 }
 
 }  // namespace opmigrate::verify

@@ -36,10 +36,11 @@ exit "$worst"
 // A wheel is too large to carry, so the host must have the same one.
 constexpr std::string_view kLocateWheel = R"sh(package={}
 version={}
+commit={}
 sdk=$("$python" -I -c 'import sys; from importlib.metadata import distribution as d
-wheel = d(sys.argv[1]); assert wheel.version.split(".post")[0] == sys.argv[2]
-print(wheel.locate_file("paddle"))' \
-  "$package" "$version" 2>/dev/null) || {{
+folder = d(sys.argv[1]).locate_file("paddle")
+assert sys.argv[2] in (folder / "version/__init__.py").read_text()
+print(folder)' "$package" "$commit" 2>/dev/null) || {{
   echo "run.sh: $python does not have $package==$version; install it, or set PYTHON" >&2
   exit 2
 }})sh";
@@ -67,9 +68,10 @@ std::map<std::string, std::string> BundleFiles(const std::vector<BundleEntry>& e
     folders += "\"$sdk\"/" + ShellQuoted(name.parent_path().string()) + ":";
     if (!sdk.is_release) files["sdk" / name] = ReadFile(library);
   }
-  const std::string locate =
-      sdk.is_release ? fmt::format(kLocateWheel, ShellQuoted(sdk.package), ShellQuoted(sdk.version))
-                     : "sdk=$PWD/sdk";
+  const std::string locate = sdk.is_release
+                                 ? fmt::format(kLocateWheel, ShellQuoted(sdk.package),
+                                               ShellQuoted(sdk.version), ShellQuoted(sdk.commit))
+                                 : "sdk=$PWD/sdk";
   files["run.sh"] = fmt::format(kScript, fmt::arg("device", NameOf(usual)),
                                 fmt::arg("locate", locate), fmt::arg("folders", folders),
                                 fmt::arg("ops", ops), fmt::arg("libraries", libraries));

@@ -109,7 +109,7 @@ std::vector<Items> ListsFor(const Attribute& attribute, const Shape& leading) {
 
 const std::vector<Shape>& LeadingShapes() {
   static const std::vector<Shape> kShapes = {{2, 3, 4}, {3, 4},          {2, 4, 6, 6}, {4, 4},
-                                             {6},       {2, 2, 4, 4, 4}, {1}};
+                                             {6},       {2, 2, 4, 4, 4}, {5, 1},       {1}};
   return kShapes;
 }
 
@@ -119,6 +119,11 @@ std::vector<Shape> ShapesFor(const std::string& slot, const Shape& leading) {
   std::vector<Shape> shapes = {
       leading, {leading.back()}, {channels}, {leading.back(), 5}, {leading[0]},
       {1},     {leading[0], 1}};
+  if (leading.size() > 1) {
+    Shape labels = leading;
+    labels.back() = 1;
+    Append(shapes, std::vector{Shape(leading.begin(), leading.end() - 1), labels});
+  }
   if (leading.size() > 3) {
     Shape filter(leading.size(), 3);
     filter[0] = filter[1] = channels;
@@ -194,6 +199,13 @@ std::vector<Items> ValuesFor(const Subject& subject, const Attribute& attribute,
     values = {{"0"}, {"1"}};
   } else if (type == "int" || type == "int64_t") {
     values = {{"1"}, {"2"}, {"0"}, {"-1"}, {"3"}, {"12"}};
+    // Two axes must differ, and few operators check that they do.
+    std::ranges::stable_partition(values, [&](const Items& items) {
+      return std::ranges::none_of(schema.attributes, [&](const Attribute& other) {
+        return other.name != attribute.name && other.type == type && other.default_value &&
+               ItemsOf(*other.default_value) == items;
+      });
+    });
   } else if (type == "str") {
     values = StringsFor(subject, attribute);
   } else if (type == "int[]" || type == "int64_t[]") {

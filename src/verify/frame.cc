@@ -52,16 +52,10 @@ Value Evaluate(const Value& expression, const Frame& frame) {
   const std::vector<Value>& items = value.items;
   if (value.kind == Value::Kind::kChoice) return Choose(items[0], items[1], items[2]);
   if (value.kind != Value::Kind::kTerm || value.text.empty()) return value;
-  if (IsOneOf(value.text, {"&&", "||"})) {
-    const bool decisive = value.text == "||";
-    for (const Value& item : items) {
-      if (item.IsNumber() && (item.number != 0) == decisive) return Truth(decisive);
-    }
-    return std::ranges::all_of(items, &Value::IsNumber) ? Truth(!decisive) : value;
-  }
   if (!IsWordChar(value.text[0])) {
     if (items.size() == 1) return FoldUnary(value.text, items[0]);
-    return items.size() == 2 ? FoldBinary(value.text, items[0], items[1]) : value;
+    return items.size() == 2 ? FoldBinary(std::string(Trim(value.text)), items[0], items[1])
+                             : value;
   }
   const std::string_view name = LastName(value.text);
   if (name == "IsRuntime") return Truth(true);

@@ -26,6 +26,10 @@ struct Unit {
   Strings flags;
 };
 
+bool IsKernelCode(std::string_view path) {
+  return path.starts_with("paddle/phi/kernels/") || path.starts_with("paddle/phi/infermeta/");
+}
+
 std::map<std::string, std::string> RuntimeFiles() {
   std::map<std::string, std::string> files;
   for (const Resource& resource : Resources()) {
@@ -71,21 +75,19 @@ std::string HintFor(std::string_view errors) {
 
 class Builder {
  public:
-  Builder(const Subject& subject, const Sdk& sdk, Device device, ObjectCache& cache)
+  Builder(const Subject& subject, const Toolchain& tools, Device device)
       : subject_(subject),
-        sdk_(sdk),
+        sdk_(tools.sdk),
+        sdk_sources_(tools.sdk_sources),
         gpu_(device == Device::kGpu),
-        cache_(cache),
-        runtime_(cache.Keep(RuntimeFiles())) {
+        cache_(tools.cache),
+        runtime_(cache_.Keep(RuntimeFiles())) {
     std::map<std::string, std::string> kernel_files = subject.changed_files;
-    std::erase_if(kernel_files, [](const auto& file) {
-      return !file.first.starts_with("paddle/phi/kernels/") &&
-             !file.first.starts_with("paddle/phi/infermeta/");
-    });
-    if (!kernel_files.empty()) changed_ = cache.Keep(kernel_files);
+    std::erase_if(kernel_files, [](const auto& file) { return !IsKernelCode(file.first); });
+    if (!kernel_files.empty()) changed_ = cache_.Keep(kernel_files);
   }
 
-  fs::path Build(const Strings& dtypes) {
+  Harness Build(const Strings& dtypes) {
     // The likeliest to fail and the slowest come first.
     AddKernels(dtypes);
     for (const auto& [name, source] : subject_.infer_metas) {
@@ -99,17 +101,44 @@ class Builder {
       units_.push_back({runtime_ / name});
     if (gpu_) units_.push_back({runtime_ / "gpu.cu"});
 
-    Strings objects(units_.size());
-    ParallelFor(units_.size(), [&](size_t i) {
-      objects[i] = cache_.Compile(CommandFor(units_[i]), units_[i].source);
-    });
-    return Link(objects);
+    Harness harness;
+    std::vector<Object> objects;
+    std::set<std::string> read;
+    while (objects.size() < units_.size()) {
+      const size_t first = objects.size();
+      objects.resize(units_.size());
+      ParallelFor(units_.size() - first, [&](size_t i) {
+        const Unit& unit = units_[first + i];
+        objects[first + i] = cache_.Compile(CommandFor(unit), unit.source);
+      });
+      for (const Object& object : objects) read.insert(object.read.begin(), object.read.end());
+      for (const std::string& header : read) AddHelpers(header, harness);
+    }
+    harness.library = Link(Map(objects, [](const Object& object) { return object.path.string(); }));
+    harness.same_source =
+        sdk_sources_.Known() && changed_.empty() &&
+        std::ranges::none_of(read, [&](const auto& path) { return sdk_sources_.Changed(path); });
+    return harness;
   }
 
  private:
+  // What a header declares is defined beside it, or in the backend's folder there.
+  void AddHelpers(const fs::path& header, Harness& harness) {
+    if (header.extension() != ".h" || !IsKernelCode(header.native())) return;
+    for (const std::string_view folder : {"", "cpu", "gpu", "kps"}) {
+      for (const std::string_view suffix : {".cc", ".cu"}) {
+        if (!gpu_ && (suffix == ".cu" || folder == "gpu")) continue;
+        const std::string path = (header.parent_path() / folder / header.stem()) += suffix;
+        if (!sdk_sources_.Changed(path) || Has(units_, SourceOf(path), &Unit::source)) continue;
+        harness.helpers.push_back(path);
+        units_.push_back({SourceOf(path), Selection({"*"}, {"*"}, {gpu_ ? "*" : "CPU"})});
+      }
+    }
+  }
+
   fs::path SourceOf(const std::string& path) const {
-    return subject_.changed_files.contains(path) && !changed_.empty() ? changed_ / path
-                                                                      : fs::path(path);
+    return subject_.changed_files.contains(path) && IsKernelCode(path) ? changed_ / path
+                                                                       : fs::path(path);
   }
 
   static Strings Selection(const Strings& kernels, const Strings& dtypes, const Strings& backends) {
@@ -181,6 +210,7 @@ class Builder {
 
   const Subject& subject_;
   const Sdk& sdk_;
+  const SdkSources& sdk_sources_;
   bool gpu_;
   ObjectCache& cache_;
   fs::path runtime_;
@@ -200,10 +230,10 @@ std::vector<std::string> DtypesOf(const KernelInfo& kernel) {
   });
 }
 
-fs::path BuildHarness(const Subject& subject, const Sdk& sdk, Device device,
-                      const std::vector<std::string>& dtypes, ObjectCache& cache) {
+Harness BuildHarness(const Subject& subject, const Toolchain& tools, Device device,
+                     const std::vector<std::string>& dtypes) {
   try {
-    return Builder(subject, sdk, device, cache).Build(dtypes);
+    return Builder(subject, tools, device).Build(dtypes);
   } catch (const BuildFailure& failure) {
     throw BuildFailure(failure.what() + HintFor(failure.what()));
   }

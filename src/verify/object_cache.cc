@@ -54,6 +54,21 @@ std::string Prerequisites(const std::string& rule) {
   return Join({colon + 1, words.end()}, "\n");
 }
 
+std::vector<std::string> InCheckout(const std::string& dependencies) {
+  std::vector<std::string> paths;
+  for (const fs::path path : Split(dependencies, '\n')) {
+    if (path.is_relative()) paths.push_back(path.lexically_normal());
+  }
+  return paths;
+}
+
+// Marks a kept file as used. False if there is none.
+bool Reuse(const fs::path& path) {
+  std::error_code read_only;
+  fs::last_write_time(path, fs::file_time_type::clock::now(), read_only);
+  return fs::exists(path);
+}
+
 std::string FirstErrors(const Outcome& outcome) {
   const std::string text = outcome.errors + outcome.output;
   const std::vector<std::string_view> all = Split(text, '\n');
@@ -75,7 +90,15 @@ fs::path CacheFolder() {
   if (CacheHome().empty()) {
     throw Error("there is no folder to keep compiled kernels in", "set OPMIGRATE_CACHE_DIR");
   }
-  return fs::absolute(CacheHome() / "verify");
+  fs::path folder = fs::absolute(CacheHome() / "verify");
+  const auto oldest = fs::file_time_type::clock::now() - std::chrono::months(1);
+  std::error_code gone;  // Another run may be doing the same.
+  for (const char* part : {"objects", "manifests"}) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder / part, gone)) {
+      if (entry.last_write_time(gone) < oldest) fs::remove(entry, gone);
+    }
+  }
+  return folder;
 }
 
 ObjectCache::ObjectCache(fs::path folder, fs::path root, Progress progress)
@@ -125,22 +148,24 @@ void ObjectCache::Make(std::vector<std::string> command, const fs::path& output)
   if (outcome.status != 0) throw BuildFailure(FirstErrors(outcome));
 }
 
-fs::path ObjectCache::Compile(std::vector<std::string> command, const fs::path& source) {
+Object ObjectCache::Compile(std::vector<std::string> command, const fs::path& source) {
   command.insert(command.end(), {"-c", source});
   const std::string key = KeyOf(command) + HashOfFile(source);
   const fs::path manifest = folder_ / "manifests" / Hash(key);
   if (const auto dependencies = TryReadFile(manifest)) {
-    if (fs::path object = ObjectFor(key, *dependencies); fs::exists(object)) return object;
+    const fs::path object = ObjectFor(key, *dependencies);
+    if (Reuse(manifest) && Reuse(object)) return {object, InCheckout(*dependencies)};
   }
-  progress_("compiling " + (source.is_relative() ? source : source.filename()).string());
+  progress_(source.is_relative() ? "compiling " + source.string()
+                                 : "compiling " + source.filename().string() + " for the harness");
   const ScratchFolder scratch;
   command.insert(command.end(), {"-MD", "-MF", scratch.Path() / "rule"});
   Make(command, scratch.Path() / "object.o");
   const std::string dependencies = Prerequisites(ReadFile(scratch.Path() / "rule"));
-  fs::path object = ObjectFor(key, dependencies);
+  const fs::path object = ObjectFor(key, dependencies);
   WriteFile(object, ReadFile(scratch.Path() / "object.o"));
   WriteFile(manifest, dependencies);
-  return object;
+  return {object, InCheckout(dependencies)};
 }
 
 fs::path ObjectCache::Link(std::vector<std::string> command,
@@ -148,7 +173,7 @@ fs::path ObjectCache::Link(std::vector<std::string> command,
   std::string key = KeyOf(command);
   for (const fs::path& library : libraries) key += Stamp(library);
   fs::path harness = folder_ / "objects" / (Hash(key) + ".so");
-  if (fs::exists(harness)) return harness;
+  if (Reuse(harness)) return harness;
   progress_("linking");
   const ScratchFolder scratch;
   Make(std::move(command), scratch.Path() / "harness.so");

@@ -19,6 +19,11 @@ class BuildFailure : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+struct Object {
+  std::filesystem::path path;
+  std::vector<std::string> read;  // The files of the checkout that went into it, from its root.
+};
+
 // Compiles and links, keeping each result under a hash of all that went into it: the command, the
 // compiler, and the content of every file that it read. Safe to use from several threads.
 class ObjectCache {
@@ -31,8 +36,7 @@ class ObjectCache {
   // The same for a folder of files, by their relative paths.
   std::filesystem::path Keep(const std::map<std::string, std::string>& files) const;
 
-  std::filesystem::path Compile(std::vector<std::string> command,
-                                const std::filesystem::path& source);
+  Object Compile(std::vector<std::string> command, const std::filesystem::path& source);
 
   // `command` names the objects and `libraries`, but no output.
   std::filesystem::path Link(std::vector<std::string> command,
@@ -50,7 +54,7 @@ class ObjectCache {
   std::map<std::string, std::string> hashes_;
 };
 
-// The folder that objects are kept in.
+// The folder that objects are kept in. What has not been used for a month is removed from it.
 std::filesystem::path CacheFolder();
 
 }  // namespace opmigrate::verify

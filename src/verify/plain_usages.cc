@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "support/lists.h"
+#include "support/strings.h"
 #include "verify/choices.h"
 #include "verify/derive.h"
 
@@ -83,39 +84,100 @@ std::vector<Decision> Decisions(const Subject& subject, const Shape& leading,
   return decisions;
 }
 
-// Adds every usage whose choices' ranks add up to `cost`.
-void Enumerate(const std::vector<Decision>& decisions, std::vector<size_t>& chosen, size_t cost,
-               size_t most, std::vector<Usage>& usages) {
-  if (usages.size() >= most) return;
-  if (chosen.size() == decisions.size()) {
-    if (cost > 0) return;
-    Usage& usage = usages.emplace_back();
-    for (size_t i = 0; i < chosen.size(); ++i) decisions[i][chosen[i]](usage);
-    return;
+// The index of a leading shape, then the rank of the choice made in each decision.
+using Guess = std::vector<size_t>;
+
+class Guesser {
+ public:
+  Guesser(const Subject& subject, const std::string& dtype)
+      : by_shape_(Map(LeadingShapes(),
+                      [&](const Shape& leading) { return Decisions(subject, leading, dtype); })) {}
+
+  std::vector<Guess> Likeliest(size_t most) const {
+    constexpr size_t kHighestCost = 12;
+    std::vector<Guess> guesses;
+    for (size_t cost = 0; cost <= kHighestCost; ++cost) {
+      for (size_t i = 0; i < by_shape_.size(); ++i) {
+        // Many operators accept vectors all alike, but such input shows little.
+        const size_t penalty = Has(LeadingShapes()[i], 1) || LeadingShapes()[i].size() == 1 ? 2 : 0;
+        Guess guess = {i};
+        if (cost >= penalty) Enumerate(guess, cost - penalty, most, guesses);
+      }
+    }
+    return guesses;
   }
-  for (size_t rank = 0; rank <= cost && rank < decisions[chosen.size()].size(); ++rank) {
-    chosen.push_back(rank);
-    Enumerate(decisions, chosen, cost - rank, most, usages);
-    chosen.pop_back();
+
+  std::vector<Guess> Neighbours(const Guess& guess) const {
+    std::vector<Guess> guesses;
+    for (size_t i = 1; i < guess.size(); ++i) {
+      for (size_t rank = 0; rank < by_shape_[guess[0]][i - 1].size(); ++rank) {
+        guesses.emplace_back(guess)[i] = rank;
+      }
+    }
+    return guesses;
   }
-}
+
+  std::vector<Usage> Usages(const std::vector<Guess>& guesses) const {
+    return Map(guesses, [this](const Guess& guess) {
+      Usage usage;
+      for (size_t i = 1; i < guess.size(); ++i) by_shape_[guess[0]][i - 1][guess[i]](usage);
+      return usage;
+    });
+  }
+
+ private:
+  // Adds every completion of `guess` whose further ranks add up to `cost`.
+  void Enumerate(Guess& guess, size_t cost, size_t most, std::vector<Guess>& guesses) const {
+    const std::vector<Decision>& decisions = by_shape_[guess[0]];
+    if (guesses.size() >= most) return;
+    if (guess.size() > decisions.size()) {
+      if (cost == 0) guesses.push_back(guess);
+      return;
+    }
+    for (size_t rank = 0; rank <= cost && rank < decisions[guess.size() - 1].size(); ++rank) {
+      guess.push_back(rank);
+      Enumerate(guess, cost - rank, most, guesses);
+      guess.pop_back();
+    }
+  }
+
+  std::vector<std::vector<Decision>> by_shape_;
+};
 
 }  // namespace
 
 std::vector<Usage> PlainUsages(const Subject& subject, const std::string& dtype, size_t most) {
-  constexpr size_t kHighestCost = 12;
-  const auto by_shape = Map(
-      LeadingShapes(), [&](const Shape& leading) { return Decisions(subject, leading, dtype); });
-  std::vector<Usage> usages;
-  for (size_t cost = 0; cost <= kHighestCost; ++cost) {
-    for (size_t i = 0; i < by_shape.size(); ++i) {
-      // Many operators accept vectors all alike, but such input shows little.
-      const size_t penalty = LeadingShapes()[i].size() == 1 ? 2 : 0;
-      std::vector<size_t> chosen;
-      if (cost >= penalty) Enumerate(by_shape[i], chosen, cost - penalty, most, usages);
+  const Guesser guesser(subject, dtype);
+  return guesser.Usages(guesser.Likeliest(most));
+}
+
+void SearchPlainUsage(const Subject& subject, const std::string& dtype, const Referee& referee) {
+  constexpr size_t kFirstGuesses = 40;
+  constexpr size_t kLaterGuesses = 2000;
+  constexpr size_t kBatch = 300;
+  constexpr int kMostBatches = 25;
+  const Guesser guesser(subject, dtype);
+  std::vector<Guess> waiting = guesser.Likeliest(kFirstGuesses);
+  std::set<Guess> tried;
+  std::set<std::pair<size_t, std::string>> heard;
+  for (int round = 0; round < kMostBatches; ++round) {
+    const auto is_tried = [&](const Guess& guess) { return tried.contains(guess); };
+    if (std::ranges::all_of(waiting, is_tried)) waiting = guesser.Likeliest(kLaterGuesses);
+    std::vector<Guess> batch;
+    for (const Guess& guess : waiting) {
+      if (batch.size() < kBatch && tried.insert(guess).second) batch.push_back(guess);
     }
+    const auto reasons = batch.empty() ? std::nullopt : referee(guesser.Usages(batch));
+    if (!reasons) return;
+    std::vector<Guess> promising;
+    for (size_t i = 0; i < batch.size(); ++i) {
+      // Reasons quote the shapes and values that were given.
+      std::string check = (*reasons)[i];
+      std::erase_if(check, [](char c) { return IsDigit(c) || !IsWordChar(c); });
+      if (heard.emplace(batch[i][0], check).second) Append(promising, guesser.Neighbours(batch[i]));
+    }
+    waiting.insert(waiting.begin(), promising.begin(), promising.end());
   }
-  return usages;
 }
 
 }  // namespace opmigrate::verify

@@ -3,17 +3,22 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 
 #include "support/error.h"
 #include "support/files.h"
 #include "support/process.h"
 #include "support/strings.h"
+#include "verify/sdk_sources.h"
 
 namespace opmigrate::verify {
 namespace {
 
 namespace fs = std::filesystem;
+
+// Their headers fix the layout of every object that passes between the harness and the SDK.
+constexpr std::array kCoreFolders = {"paddle/common", "paddle/phi/common", "paddle/phi/core"};
 
 std::optional<Sdk> ReadSdk(const fs::path& folder, const fs::path& root) {
   const fs::path full = fs::weakly_canonical(fs::absolute(folder));
@@ -30,18 +35,24 @@ Sdk ReadChosen(const fs::path& folder, const fs::path& root, std::string_view ch
               "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON); for a wheel, name its virtual environment");
 }
 
-// What to install for this checkout.
+// What to install for this checkout: the newest release whose core headers are the same.
 std::string Advice(const fs::path& root) {
+  const auto git = [&](std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(),
+                     {"git", "--no-optional-locks", "-c", "core.fsmonitor=false"});
+    return Run({.arguments = arguments, .folder = root});
+  };
   const std::string build = "build this checkout and pass --sdk BUILD_FOLDER";
   if (!fs::exists(root / ".git")) return "install paddlepaddle, or " + build;
-  const Outcome tag =
-      Run({.arguments = {"git", "describe", "--tags", "--abbrev=0", "--match", "v[0-9]*"},
-           .folder = root});
-  if (tag.status != 0) return "no release tag precedes this checkout, so " + build;
-  return fmt::format(
-      "`pip install paddlepaddle=={}` fits while phi's core is as in the nearest release tag; "
-      "otherwise {}",
-      Trim(tag.output).substr(1), build);
+  // Wheels before 2.6 cannot be linked against.
+  const Outcome tags = git({"tag", "--list", "--sort=-creatordate", "v2.6.?", "v[3-9].*"});
+  for (const std::string_view tag : Split(tags.output, '\n')) {
+    std::vector<std::string> diff = {"diff", "--quiet", "--no-ext-diff", std::string(tag), "--"};
+    for (const char* folder : kCoreFolders) diff.push_back(fmt::format(":(glob){}/*.h", folder));
+    if (git(diff).status != 0) continue;
+    return fmt::format("`pip install paddlepaddle=={}` fits; or {}", tag.substr(1), build);
+  }
+  return "no release tag in this repository has these core headers, so " + build;
 }
 
 Sdk Search(const fs::path& root) {
@@ -70,20 +81,14 @@ Sdk Search(const fs::path& root) {
       Advice(root));
 }
 
-// These headers fix the layout of every object that passes between the harness and the SDK.
 std::vector<std::string> UnfitHeaders(const fs::path& root, const Sdk& sdk) {
-  const bool same_tree = fs::exists(sdk.headers) && fs::equivalent(root, sdk.headers);
-  const auto built = fs::last_write_time(sdk.libraries.back());
   std::vector<std::string> unfit;
-  for (const char* folder : {"paddle/common", "paddle/phi/common", "paddle/phi/core"}) {
+  for (const char* folder : kCoreFolders) {
     if (!fs::is_directory(root / folder)) continue;
     for (const fs::directory_entry& entry : fs::directory_iterator(root / folder)) {
       if (entry.path().extension() != ".h") continue;
       const fs::path name = folder / entry.path().filename();
-      const auto theirs = TryReadFile(sdk.headers / name);
-      // In its own checkout a build folder fits unless it is out of date.
-      if (same_tree ? entry.last_write_time() > built
-                    : theirs && *theirs != TryReadFile(entry.path())) {
+      if (HasOtherText(sdk, root, name) || (!sdk.is_release && IsNewerThanBuild(sdk, name))) {
         unfit.push_back(name);
       }
     }

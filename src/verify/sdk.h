@@ -14,6 +14,7 @@ struct Sdk {
   bool is_release = false;  // An official wheel, of this package and version:
   std::string package;
   std::string version;
+  std::string commit;
   std::filesystem::path headers;  // Holds the `paddle` folder that the libraries were built from.
 
   std::string compiler;

@@ -59,6 +59,7 @@ std::optional<Sdk> ReadWheel(const fs::path& folder, const fs::path& root) {
   Sdk sdk;
   sdk.package = cuda ? "paddlepaddle-gpu" : "paddlepaddle";
   sdk.version = Assigned(module, "full_version");
+  sdk.commit = Assigned(module, "commit");
   sdk.description = sdk.package + " " + sdk.version;
   sdk.folder = package;
   sdk.is_release = true;

@@ -33,6 +33,7 @@ Verifier::Verifier(const Project& work_tree, Sdk sdk, Options options)
   if (const auto commit = CommitOf(workspace.Root(), options_.against)) {
     before_.emplace(workspace, workspace.Commit(*commit));
   }
+  sdk_sources_.emplace(sdk_, work_tree, before_ ? &*before_ : nullptr);
 }
 
 std::vector<NamedUsage> Verifier::UserCases(const Subject& subject) const {
@@ -69,7 +70,7 @@ Result Verifier::Verify(const Operator& op) {
   result.generate =
       CompareDefinitions(*project, old_chain, new_chain, {sdk_.python, "python3"}, options_);
   Subject subject = MakeSubject(*project, std::move(old_chain), std::move(new_chain));
-  BuildAndRun(subject, UserCases(subject), sdk_, options_, cache_, result);
+  BuildAndRun(subject, UserCases(subject), {sdk_, *sdk_sources_, cache_}, options_, result);
   return result;
 }
 

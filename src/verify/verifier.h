@@ -27,6 +27,7 @@ class Verifier {
   Options options_;
   ObjectCache cache_;
   std::optional<Project> before_;  // Nothing where the tree has no commit.
+  std::optional<SdkSources> sdk_sources_;
 };
 
 }  // namespace opmigrate::verify

@@ -30,8 +30,9 @@ class Trial {
     try {
       const Outcomes reference = FindValidSteps();
       if (valid_ == 0) return result_;
-      const Outcomes current = CompareMappings(reference);
-      CompareWithSdk(reference, current);
+      const Outcomes own = Execute(ReferenceSteps(), setting_, plan_.same_source);
+      if (!CompareWithSdk(reference, own)) return result_;
+      const Outcomes current = HasOld() ? CompareMappings(own) : own;
       CheckInferMeta(reference, current);
       if (gpu) {
         if (!CompareWithGpu(current)) return result_;
@@ -49,13 +50,18 @@ class Trial {
  private:
   bool HasOld() const { return !test_.old_steps.empty(); }
 
-  Outcomes Execute(std::vector<Step> steps, const Setting& setting) {
+  const std::vector<Step>& ReferenceSteps() const {
+    return HasOld() ? test_.old_steps : test_.new_steps;
+  }
+
+  Outcomes Execute(std::vector<Step> steps, const Setting& setting, bool trusted = false) {
     steps.resize(std::min(steps.size(), valid_));
     const auto announce = [&](size_t step, Code code, const std::string& what) {
-      // Derived input may be unfit in ways that only a crash shows. That
-      // excuse holds for code that is known to work, and for InferMeta, whose
-      // job it is to turn such input away; never for the checkout's kernel.
-      const bool excused = setting.released && code != Code::kCheckoutKernel && !test_.must_run;
+      // Derived input may be unfit in ways that only a crash shows. That excuse holds for code that
+      // is known to work, and for InferMeta, whose job it is to turn such input away; never for a
+      // kernel that the checkout has changed.
+      const bool excused =
+          (trusted || (setting.released && code != Code::kCheckoutKernel)) && !test_.must_run;
       Result pending = result_;
       pending.index = static_cast<int64_t>(step);
       pending.verdict = excused ? kRejected : kFailed;
@@ -71,7 +77,7 @@ class Trial {
   Outcomes FindValidSteps() {
     Setting released = setting_;
     released.released = true;
-    Outcomes reference = Execute(HasOld() ? test_.old_steps : test_.new_steps, released);
+    Outcomes reference = Execute(ReferenceSteps(), released);
     const StepOutcome last = reference.back();
     if (last.error.empty()) return reference;
     valid_ = reference.size() - 1;
@@ -83,8 +89,7 @@ class Trial {
       result_.verdict = kRejected;
       result_.message = last.error;
     } else {
-      const auto& steps = HasOld() ? test_.old_steps : test_.new_steps;
-      result_.notes.push_back(steps[valid_].op + " did not run: " + last.error);
+      result_.notes.push_back(ReferenceSteps()[valid_].op + " did not run: " + last.error);
     }
     return reference;
   }
@@ -111,20 +116,14 @@ class Trial {
     }
   }
 
-  Outcomes CompareMappings(const Outcomes& reference) {
-    const Outcomes current = Execute(test_.new_steps, setting_);
-    if (!HasOld()) {
-      RequireFinished(current, "the checkout refuses what the SDK accepts");
-      return current;
-    }
-    for (size_t i = 0; i < std::min(reference.size(), current.size()); ++i) {
-      if (!current[i].kernel.empty() && reference[i].kernel != current[i].kernel) {
-        throw Failure{"the old mapping chooses the kernel " + reference[i].kernel +
+  Outcomes CompareMappings(const Outcomes& old) {
+    Outcomes current = Execute(test_.new_steps, setting_);
+    for (size_t i = 0; i < std::min(old.size(), current.size()); ++i) {
+      if (!current[i].kernel.empty() && old[i].kernel != current[i].kernel) {
+        throw Failure{"the old mapping chooses the kernel " + old[i].kernel +
                       " but the new one chooses " + current[i].kernel};
       }
     }
-    const Outcomes old = Execute(test_.old_steps, setting_);
-    RequireFinished(old, "the checkout refuses what the SDK accepts");
     RequireFinished(current, "the new mapping fails where the old one works");
     if (current.size() < old.size()) {
       throw Failure{"the new operator has no gradient " + test_.old_steps[current.size()].op};
@@ -136,14 +135,25 @@ class Trial {
     return current;
   }
 
-  void CompareWithSdk(const Outcomes& reference, const Outcomes& current) {
+  // False when the input has proved unfit.
+  bool CompareWithSdk(const Outcomes& reference, const Outcomes& own) {
     for (size_t i = 0; i < reference.size(); ++i) {
-      // Without the SDK's kernel this still compares with its InferMeta.
-      Compare(reference[i], "in the SDK", current[i], "in the checkout", Tolerance::kDtype);
-      if (reference[i].released) {
-        AddOnce(result_.comparisons, "checkout with SDK");
+      try {
+        if (!own[i].error.empty()) {
+          throw Failure{"the checkout refuses what the SDK accepts: " + own[i].error};
+        }
+        // Without the SDK's kernel this still compares with its InferMeta.
+        Compare(reference[i], "in the SDK", own[i], "in the checkout", Tolerance::kDtype);
+      } catch (const Failure& failure) {
+        if (!plan_.same_source || test_.must_run) throw;
+        result_.index = static_cast<int64_t>(i);
+        result_.verdict = kRejected;
+        result_.message = "two builds of the same source disagree: " + failure.message;
+        return false;
       }
+      if (reference[i].released) AddOnce(result_.comparisons, "checkout with SDK");
     }
+    return true;
   }
 
   void CheckInferMeta(const Outcomes& reference, const Outcomes& current) {

@@ -110,11 +110,14 @@ struct Plan {
   int64_t timeout_seconds = 0;  // For each case.
   // A fault that an official release shares is reported but does not fail.
   bool sdk_is_release = false;
+  // The SDK was built from the same files. Where the two then disagree, the input has led the
+  // kernel into undefined behaviour.
+  bool same_source = false;
   std::vector<Case> cases;
 
   template <typename Visit>
   void Fields(Visit& visit) {
-    visit(seed, timeout_seconds, sdk_is_release, cases);
+    visit(seed, timeout_seconds, sdk_is_release, same_source, cases);
   }
 };
 

@@ -1,7 +1,7 @@
-// Included ahead of each of the checkout's sources. It replaces phi's registration macros
-// with ones that instantiate only the kernels in OPMIGRATE_KERNELS, for the
-// dtypes in OPMIGRATE_DTYPES and the backends in OPMIGRATE_BACKENDS (lists
-// joined by ':'). A file of a hundred kernels then costs little more than one.
+// Included ahead of each of the checkout's sources. It replaces phi's registration macros with ones
+// that instantiate only the kernels in OPMIGRATE_KERNELS, for the dtypes in OPMIGRATE_DTYPES and
+// the backends in OPMIGRATE_BACKENDS (lists joined by ':', where '*' stands for all). A file of a
+// hundred kernels then costs little more than one.
 
 #pragma once
 
@@ -16,6 +16,7 @@ constexpr bool Listed(const char* list, const char* name) {
   for (;;) {
     const char* letter = name;
     while (*letter != '\0' && *letter == *list) ++letter, ++list;
+    if (*list == '*') return true;
     if (*letter == '\0' && (*list == ':' || *list == '\0')) return true;
     while (*list != ':' && *list != '\0') ++list;
     if (*list++ == '\0') return false;
