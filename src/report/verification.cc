@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "report/json.h"
 #include "report/terminal.h"
+#include "support/json.h"
 #include "support/lists.h"
 #include "support/strings.h"
 #include "verify/cases_file.h"

@@ -262,6 +262,12 @@ class Session {
         AddOnce(cpu.notes, "no valid case reaches " + ToString(signature));
       }
     }
+    if (!tools_.sdk_sources.Known()) {
+      cpu.notes.push_back(
+          fmt::format("this repository lacks the wheel's commit, so other sources were built only "
+                      "if they differ from {}",
+                      options_.against));
+    }
     for (const auto& [name, why] : rejections_)
       cpu.notes.push_back(fmt::format("`{}` was not run: {}", name, why));
   }

@@ -182,6 +182,8 @@ class Builder {
       command.emplace_back("-std=c++17");
     }
     if (nvcc) command.emplace_back("-Xcompiler=-fPIC,-ffunction-sections");
+    // Paddle's headers take this macro to mean that device code may be written.
+    if (nvcc && !cuda) command.emplace_back("-U__NVCC__");
     if (!nvcc) Append(command, Strings{"-fPIC", "-ffunction-sections"});
     if (!changed_.empty()) command.push_back("-I" + changed_.string());
     command.emplace_back("-I.");

@@ -128,11 +128,12 @@ class Varier {
       const std::vector<double> numbers =
           Map(items, [](const std::string& item) { return std::strtod(item.c_str(), nullptr); });
       if (numbers.empty()) continue;
-      std::vector<harness::Tensor> tensors = {{dtype, {std::ssize(numbers)}, numbers}};
-      if (list)
-        tensors = Map(numbers, [&](double number) {
-          return harness::Tensor{dtype, {1}, {number}};
-        });
+      std::vector<harness::Tensor> tensors;
+      for (const double number : numbers) {
+        if (list || tensors.empty()) tensors.push_back(SeededTensor(dtype, {0}));
+        tensors.back().values.push_back(number);
+        ++tensors.back().shape[0];
+      }
       change.ways.emplace_back([name, tensors](Usage& usage) { usage.inputs[name] = tensors; });
     }
   }

@@ -1,6 +1,8 @@
 // What `verify` compares with, where its input and SDK come from, and what it says when it cannot
 // do its job.
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "tests/verify/sample.h"
 
 namespace opmigrate {
@@ -156,12 +158,53 @@ TEST(VerifySdk, IsFoundByDefault) {
 TEST(VerifySdk, OneThatDoesNotFitIsRefused) {
   const Sample tree(kWheel);
   tree.Write({{"paddle/phi/core/dense_tensor.h", "#pragma once\n"}});
+  tree.Commit();
   tree.Git({"tag", "v3.1.4"});
   const Outcome outcome = tree.RunVerify({"blend"});
   EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(outcome.errors,
               AllOf(HasSubstr("paddlepaddle 2.6.2 does not fit"),
                     HasSubstr("paddle/phi/core/dense_tensor.h"), HasSubstr("paddlepaddle==3.1.4")));
+
+  tree.Write({{"paddle/phi/core/dense_tensor.h", "// Changed since.\n"}});
+  EXPECT_THAT(tree.RunVerify({"blend"}).errors,
+              AllOf(Not(HasSubstr("==3.1.4")), HasSubstr("build this checkout")));
+}
+
+TEST(VerifySdk, LineEndsDoNotMakeItUnfit) {
+  const Sample tree;
+  const std::string path = "paddle/phi/core/dense_tensor.h";
+  tree.Write({{path, boost::replace_all_copy(Tree::Fixture("sdk").at(path), "\n", "\r\n")}});
+  EXPECT_THAT(tree.RunVerify({"step_counter"}).output, HasSubstr("no phi function kernel"));
+}
+
+// A checkout with a build folder of its own. Its library was built with LIBRARY defined.
+class VerifyOwnBuild : public testing::Test {
+ protected:
+  VerifyOwnBuild() {
+    tree_.Write(Tree::Fixture("sdk"));
+    tree_.Replace(kernel_, "in[i] * kept;", "in[i] < 0 ? kUndefined : in[i] * kept;");
+    tree_.Replace(kernel_, "namespace phi {",
+                  "#ifdef LIBRARY\n#define kUndefined 1\n#else\n#define kUndefined 2\n#endif\n"
+                  "namespace phi {");
+    MakeBuildFolder(tree_.Root() / "build", tree_.Root(), "c++",
+                    {"-DLIBRARY", tree_.Root() / kernel_});
+  }
+
+  const std::string kernel_ = "paddle/phi/kernels/cpu/damp_kernel.cc";
+  Sample tree_{"build"};
+};
+
+TEST_F(VerifyOwnBuild, BlamesTheCheckoutOnlyForWhatHasChangedSinceTheBuild) {
+  const Verdict same = tree_.VerifyOnCpu({"damp"});
+  EXPECT_EQ(same.status, 0) << same.op.dump(2);
+  EXPECT_THAT(same.At("/cpu/passed"), Not(HasSubstr("negative values")));
+
+  tree_.Replace(kernel_, "kUndefined 2", "kUndefined 3");
+  EXPECT_EQ(tree_.VerifyOnCpu({"damp"}).At("/cpu/failed/name"), "negative values");
+
+  tree_.Replace("paddle/phi/core/dense_tensor.h", "#pragma once", "#pragma once\n");
+  EXPECT_THAT(tree_.RunVerify({"damp"}).errors, HasSubstr("does not fit this checkout"));
 }
 
 TEST(VerifySdk, AFolderOfAnotherKindIsRefused) {

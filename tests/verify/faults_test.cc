@@ -163,6 +163,21 @@ TEST(VerifyFaults, ABrokenKernelThatTheMinimalSdkAlsoHasFails) {
   EXPECT_THAT(repeated.output, HasSubstr(verdict.At("/cpu/reason")));
 }
 
+TEST(VerifyFaults, ABrokenFunctionThatTheKernelCallsFails) {
+  const Sample tree;
+  const std::string path = "paddle/phi/kernels/cpu/window_sum_kernel.cc";
+  tree.Replace(path, "namespace phi {",
+               "#include \"paddle/phi/kernels/damp_kernel.h\"\nnamespace phi {");
+  tree.Replace(path, "\n}\n\n}  // namespace",
+               "DampKernel<T>(dev_ctx, *out, Scalar(0.0f), out);}}  //");
+  EXPECT_EQ(tree.VerifyOnCpu({"window_sum"}).status, 0);
+
+  tree.Replace(kDampKernel, kDampLine, "result[i] = 7;");
+  const Verdict verdict = tree.VerifyOnCpu({"window_sum"});
+  EXPECT_THAT(verdict.At("/cpu/reason"), HasSubstr("in the SDK but 7 in the checkout"));
+  EXPECT_THAT(verdict.At("/cpu/sources"), HasSubstr(kDampKernel));
+}
+
 TEST(VerifyFaults, AKernelThatRefusesWhatTheSdkAcceptsFails) {
   const Sample tree;
   tree.Replace(kDampKernel, kDampLine, "throw std::runtime_error(\"out of order\");");

@@ -38,31 +38,12 @@ TEST(VerifyGpu, RequiringItFailsUnlessItRan) {
   EXPECT_THAT(unbuilt.At("/gpu/reason"), HasSubstr("no_such_name"));
 }
 
-// A build folder of the minimal SDK whose "GPU" is the CPU.
-void BuildEmulatedSdk(const fs::path& folder) {
-  const std::string sdk = OPMIGRATE_SOURCE_DIR "/tests/fixtures/sdk";
-  const std::string nvcc = OPMIGRATE_SOURCE_DIR "/tests/verify/emulated_cuda/nvcc.py";
-  const std::string host = sdk + "/paddle/phi/core/sdk.cc";
-  const std::string device = sdk + "/paddle/phi/backends/gpu/gpu_context.cu";
-  nlohmann::json entries;
-  for (const std::string& file : {host, device}) {
-    entries.push_back(
-        {{"directory", folder},
-         {"file", file},
-         {"arguments", {file == host ? "c++" : nvcc, "-I", sdk, "-DPADDLE_WITH_CUDA"}}});
-  }
-  WriteFile(folder / "compile_commands.json", entries.dump());
-  WriteFile(folder / "CMakeCache.txt", "CMAKE_HOME_DIRECTORY:INTERNAL=" + sdk + "\n");
-  fs::create_directories(folder / "paddle/phi");
-  const Outcome built =
-      Run({{nvcc, "-shared", "-Wl,-soname,libphi.so", "-I", sdk, "-DPADDLE_WITH_CUDA", host, device,
-            "-o", folder / "paddle/phi/libphi.so"}});
-  ASSERT_EQ(built.status, 0) << built.errors;
-}
-
 TEST(VerifyGpu, AnEmulatedDeviceIsComparedWithTheCpu) {
   const ScratchFolder scratch;
-  BuildEmulatedSdk(scratch.Path() / "sdk");
+  const std::string sources = OPMIGRATE_SOURCE_DIR "/tests/fixtures/sdk";
+  MakeBuildFolder(scratch.Path() / "sdk", sources,
+                  OPMIGRATE_SOURCE_DIR "/tests/verify/emulated_cuda/nvcc.py",
+                  {sources + "/paddle/phi/backends/gpu/gpu_context.cu"});
   const Sample tree(scratch.Path() / "sdk");
   const Verdict sound =
       tree.Verify({"blend", "damp", "--require", "gpu", "--emit", scratch.Path() / "sound"});

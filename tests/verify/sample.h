@@ -30,6 +30,30 @@ struct Verdict {
   }
 };
 
+// Builds the minimal SDK in `sources` as CMake would, with `more` arguments. It has CUDA support if
+// the last of them is a CUDA file.
+inline void MakeBuildFolder(const std::filesystem::path& folder,
+                            const std::filesystem::path& sources, const std::string& compiler,
+                            const std::vector<std::string>& more) {
+  const bool cuda = more.back().ends_with(".cu");
+  const std::string core = sources / "paddle/phi/core/sdk.cc";
+  std::vector<std::string> command = {"c++", "-I", sources};
+  if (cuda) command.emplace_back("-DPADDLE_WITH_CUDA");
+  nlohmann::json entries;
+  entries.push_back({{"directory", folder}, {"file", core}, {"arguments", command}});
+  command[0] = compiler;
+  if (cuda)
+    entries.push_back({{"directory", folder}, {"file", more.back()}, {"arguments", command}});
+  WriteFile(folder / "compile_commands.json", entries.dump());
+  WriteFile(folder / "CMakeCache.txt", "CMAKE_HOME_DIRECTORY:INTERNAL=" + sources.string() + "\n");
+  std::filesystem::create_directories(folder / "paddle/phi");
+  Append(command, more);
+  Append(command, std::vector<std::string>{core, "-shared", "-fPIC", "-Wl,-soname,libphi.so", "-o",
+                                           folder / "paddle/phi/libphi.so"});
+  const Outcome built = Run({command});
+  if (built.status != 0) throw std::runtime_error(built.errors);
+}
+
 // A committed copy of the sample tree.
 class Sample : public Tree {
  public:
@@ -69,13 +93,6 @@ class Sample : public Tree {
 
   void MigrateDamp() const {
     Move("- op : damp\n", "paddle/phi/api/yaml/legacy_ops.yaml", kOpsYaml);
-    Write({{kCompatYaml, Read(kCompatYaml) + R"(
-- op : damp
-  inputs : {x : X}
-  outputs : {out : Out}
-  scalar :
-    rate : {data_type : float, support_tensor : true}
-)"}});
     Git({"rm", "--quiet", "paddle/fluid/operators/damp_op.cc",
          "paddle/phi/ops/compat/damp_sig.cc"});
   }
