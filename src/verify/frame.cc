@@ -54,7 +54,7 @@ Value Evaluate(const Value& expression, const Frame& frame) {
   if (value.kind != Value::Kind::kTerm || value.text.empty()) return value;
   if (!IsWordChar(value.text[0])) {
     if (items.size() == 1) return FoldUnary(value.text, items[0]);
-    return items.size() == 2 ? FoldBinary(std::string(Trim(value.text)), items[0], items[1])
+    return items.size() == 2 ? FoldBinary(value.text, items[0], items[1])
                              : value;
   }
   const std::string_view name = LastName(value.text);

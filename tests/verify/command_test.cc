@@ -23,10 +23,17 @@ TEST(VerifyCommand, ComparesWithAnEarlierRevision) {
               HasSubstr("no revision `nowhere`"));
 }
 
+TEST(VerifyCommand, AnEditOfAHandWrittenOperatorIsComparedToo) {
+  const Sample tree;
+  tree.Replace("paddle/fluid/operators/blend_op.cc", "SetDefault(0.5f)", "SetDefault(5.0f)");
+  EXPECT_THAT(tree.VerifyOnCpu({"blend"}).At("/cpu/reason"), HasSubstr("with the old mapping"));
+}
+
 TEST(VerifyCommand, WorksOutsideGit) {
   const Sample tree;
   std::filesystem::remove_all(tree.Root() / ".git");
   EXPECT_EQ(tree.VerifyOnCpu({"soft_cap"}).status, 0);
+  EXPECT_THAT(tree.VerifyOnCpu({"blend"}).At("/cpu/comparisons"), HasSubstr("old with new"));
 }
 
 TEST(VerifyCommand, ReportsEachStageAsText) {
@@ -52,6 +59,7 @@ TEST(VerifyCommand, ExitsWithTwoWhenNoKernelRan) {
   const Sample tree;
   const Verdict none = tree.VerifyOnCpu({"step_counter"});
   EXPECT_EQ(none.status, 2);
+  EXPECT_THAT(none.At("/generate/notes"), HasSubstr("it cannot be migrated"));
   EXPECT_THAT(none.At("/cpu/reason"), HasSubstr("no phi function kernel"));
 
   EXPECT_EQ(tree.VerifyOnCpu({"soft_cap", "--case", "no such case"}).status, 2);

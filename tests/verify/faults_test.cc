@@ -48,6 +48,21 @@ TEST_P(VerifySample, AFaithfulMigrationPasses) {
               AllOf(HasSubstr("damp_sr<float32>"), HasSubstr("rate as float64 tensor")));
 }
 
+TEST_P(VerifySample, TheProposedMigrationOfAHandWrittenOperatorPasses) {
+  for (const char* op : {"blend", "damp", "window_sum"}) {
+    const Verdict verdict = tree_.VerifyOnCpu({op});
+    EXPECT_EQ(verdict.status, 0) << verdict.op.dump(2);
+    EXPECT_THAT(verdict.At("/compared"), HasSubstr("the proposed migration"));
+    EXPECT_THAT(verdict.At("/cpu/comparisons"), HasSubstr("old with new"));
+  }
+  EXPECT_EQ(tree_.Git({"status", "--porcelain"}), "");
+
+  ASSERT_EQ(tree_.Tool({"migrate", "blend", "--write"}).status, 0);
+  const Verdict written = tree_.VerifyOnCpu({"blend"});
+  EXPECT_EQ(written.status, 0) << written.op.dump(2);
+  EXPECT_EQ(written.At("/compared"), "the work tree, against the hand-written operator at HEAD");
+}
+
 TEST_P(VerifySample, GeneratedOperatorsRunTheOtherComparisons) {
   const Verdict ramp = tree_.VerifyOnCpu({"ramp"});
   EXPECT_EQ(ramp.status, 0) << ramp.op.dump(2);
