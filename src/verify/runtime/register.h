@@ -87,6 +87,7 @@ constexpr bool Listed(const char* list, const char* name) {
 #define OPMIGRATE_ON_GPU(...)
 #endif
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `function` names a template.
 #undef PD_REGISTER_KERNEL_FOR_ALL_BACKEND_DTYPE
 #define PD_REGISTER_KERNEL_FOR_ALL_BACKEND_DTYPE(name, layout, function)                           \
   OPMIGRATE_BODY(opmigrate_##name##_##layout);                                                     \
@@ -95,6 +96,7 @@ constexpr bool Listed(const char* list, const char* name) {
   OPMIGRATE_ON_GPU(OPMIGRATE_UNTYPED(opmigrate_##name##_GPU_##layout, opmigrate_##name##_##layout, \
                                      #name, "GPU", layout, function<::phi::GPUContext>);)          \
   OPMIGRATE_BODY(opmigrate_##name##_##layout)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #undef PD_REGISTER_KERNEL_FOR_ALL_BACKEND_DTYPE_EXCEPT_CUSTOM
 #define PD_REGISTER_KERNEL_FOR_ALL_BACKEND_DTYPE_EXCEPT_CUSTOM \

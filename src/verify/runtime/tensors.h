@@ -70,8 +70,8 @@ inline phi::DeviceContext& Device(bool gpu) {
 }
 
 inline std::vector<int64_t> ShapeOf(const phi::DDim& dims) {
-  std::vector<int64_t> shape;
-  for (int i = 0; i < dims.size(); ++i) shape.push_back(dims[i]);
+  std::vector<int64_t> shape(dims.size());
+  for (int i = 0; i < dims.size(); ++i) shape[i] = dims[i];
   return shape;
 }
 

@@ -33,9 +33,11 @@ enum LogLevel { kLogINFO, kLogWARNING, kLogERROR, kLogFATAL };
 
 }  // namespace opmigrate::harness
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the message follows the macro.
 #define OPMIGRATE_LOG(condition, fatal) \
   !(condition) ? (void)0                \
                : ::opmigrate::harness::LogEnd() & ::opmigrate::harness::LogLine(fatal).Stream()
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define LOG_IF(level, condition) \
   OPMIGRATE_LOG(condition, ::opmigrate::harness::kLog##level == ::opmigrate::harness::kLogFATAL)
