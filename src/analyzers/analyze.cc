@@ -26,7 +26,7 @@ std::vector<uint32_t> AlternativeArms(const Lexed& lexed) {
   for (const Token& token : lexed.tokens) {
     if (!token.IsName() || !Contains(token.text, "REGISTER")) continue;
     for (uint32_t arm = token.arm; arm != 0; arm = lexed.arms[arm].parent) {
-      if (lexed.arms[arm].alternative && arms.size() < kMostNesting) AddOnce(arms, token.arm);
+      if (lexed.arms[arm].alternative && arms.size() <= kMostNesting) AddOnce(arms, token.arm);
     }
   }
   return arms;
@@ -56,6 +56,10 @@ void AnalyzeCpp(const Source& source, FileRole role, HeaderMacros& headers, File
   };
   std::vector<uint32_t> readings = {0};
   Append(readings, AlternativeArms(lexed));
+  if (readings.size() > kMostNesting || readings.size() * lexed.tokens.size() > 2 * kMostTokens) {
+    readings.resize(1);
+    facts.broken.push_back({"too many `#if` arms open the same brackets", {source.path}});
+  }
   for (const uint32_t arm : readings) {
     const Unit unit = Preprocess(lexed, arm, role == FileRole::kOperator, find);
     if (!unit.failure.empty()) {
@@ -82,6 +86,13 @@ void AnalyzeOne(const Source& source, HeaderMacros& headers, FileFacts& facts,
     AnalyzeGenerator(source.path, source.text, facts);
   if (role == FileRole::kCMake) AnalyzeCMake(source.path, source.text, facts);
   FindSuppressions(source.path, source.text, facts);
+  if (facts.unread.size() > kMostRemarks) {
+    facts.broken.push_back(
+        {fmt::format("more than {} of its parts are not understood", kMostRemarks),
+         facts.unread[0].where});
+    facts.unread.clear();
+  }
+  if (facts.broken.size() > kMostRemarks) facts.broken.resize(kMostRemarks);
 }
 
 }  // namespace
@@ -91,8 +102,8 @@ std::vector<FileFacts> Analyze(const std::vector<Source>& sources,
   // YAML is by far the slowest to parse, so it starts first.
   std::vector<size_t> order(sources.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_partition(order,
-                                [&](size_t i) { return sources[i].path.ends_with(".yaml"); });
+  std::stable_partition(order.begin(), order.end(),
+                        [&](size_t i) { return sources[i].path.ends_with(".yaml"); });
 
   HeaderMacros headers(read);
   std::vector<FileFacts> facts(sources.size());

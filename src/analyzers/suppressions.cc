@@ -1,7 +1,10 @@
 #include "analyzers/suppressions.h"
 
+#include <fmt/format.h>
+
 #include <cstring>
 
+#include "analyzers/limits.h"
 #include "support/strings.h"
 
 namespace opmigrate {
@@ -49,6 +52,11 @@ void FindSuppressions(std::string_view path, std::string_view text, FileFacts& f
     Suppression suppression{place(comment)};
     const std::string_view rest = Trim(comment.substr(kMarker.size()));
     if (!rest.starts_with("ignore")) continue;
+    if (facts.suppressions.size() == kMostRemarks) {
+      facts.suppressions.clear();
+      return facts.broken.push_back(
+          {fmt::format("it has more than {} suppressions", kMostRemarks), suppression.where});
+    }
     if (const size_t close = rest.find(']');
         rest.starts_with("ignore[") && close != std::string_view::npos) {
       const size_t open = rest.find('[') + 1;

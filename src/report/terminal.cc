@@ -9,6 +9,8 @@
 #include <cstring>
 
 #include "support/error.h"
+#include "support/lists.h"
+#include "support/strings.h"
 #include "support/unicode.h"
 
 namespace opmigrate {
@@ -17,6 +19,13 @@ namespace {
 std::string_view Variable(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";
+}
+
+// `::error`, `::add-mask` and their like, but not a C++ name such as `::paddle::Tensor`.
+bool IsWorkflowCommand(std::string_view text) {
+  const std::string name = Folded(text.substr(2, text.find_first_of(": ", 2) - 2));
+  return Contains(name, "-") ||
+         IsOneOf(name, {"debug", "echo", "endgroup", "error", "group", "notice", "warning"});
 }
 
 }  // namespace
@@ -37,6 +46,13 @@ std::string Printable(std::string_view text) {
   for (char32_t& c : characters) {
     if (IsControl(c)) c = c == '\t' || c == '\n' ? U' ' : U'\uFFFD';
   }
+  // GitHub's runner obeys `##[` anywhere in a line, and `::` after any blanks that start one.
+  for (size_t at = 0; (at = characters.find(U"##[", at)) != std::u32string::npos;)
+    characters[++at] = U'\uFFFD';
+  const size_t start = std::ranges::find_if_not(characters, IsBlank) - characters.begin();
+  if (std::u32string_view(characters).substr(start).starts_with(U"::") &&
+      IsWorkflowCommand(EncodeUtf8(characters.substr(start))))
+    characters[start] = U'\uFFFD';
   return EncodeUtf8(characters);
 }
 

@@ -21,7 +21,7 @@ class Painter {
 };
 
 // One line of valid UTF-8 with no control characters, so that text from a checkout cannot move the
-// cursor or start a line of its own.
+// cursor, start a line of its own, or pass for a command to a CI runner.
 std::string Printable(std::string_view text);
 
 // Writes to standard output. Throws Error if it cannot.

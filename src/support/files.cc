@@ -46,7 +46,8 @@ std::string ReadFile(const fs::path& path) {
 void WriteFile(const fs::path& path, std::string_view content) {
   const fs::path partial = fmt::format("{}.{}.partial", path.string(), gettid());
   std::error_code error;
-  fs::create_directories(path.parent_path(), error);
+  if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
+  if (error) throw Error(fmt::format("cannot write {}: {}", path.string(), error.message()));
   // "x" refuses a link that someone left under this name.
   FILE* file = std::fopen(partial.c_str(), "wxe");
   bool written = file != nullptr;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "support/error.h"
+#include "support/limits.h"
 #include "support/lists.h"
 #include "support/process.h"
 #include "support/strings.h"
@@ -102,18 +103,32 @@ std::vector<std::string> Git::Ignored(const Arguments& paths) const {
 }
 
 std::vector<std::string> Git::ReadBlobs(const std::vector<ContentId>& ids) const {
-  const std::string batch =
-      Output(TryGit(folder_, {"cat-file", "--batch", "--buffer"}, {}, Join(Map(ids, ToHex), "\n")));
+  auto ask = [&](const char* mode, const std::vector<ContentId>& about) {
+    return Output(
+        TryGit(folder_, {"cat-file", mode, "--buffer"}, {}, Join(Map(about, ToHex), "\n")));
+  };
+  const std::string listing = ask("--batch-check", ids);
+  std::vector<size_t> sizes;
+  std::vector<ContentId> small;
+  for (const std::string_view line : Split(listing, '\n')) {  // <id> blob <size>
+    const std::vector<std::string_view> words = Words(line);
+    if (words.size() != 3)
+      throw Error(fmt::format("git has no object {}", words.at(0)),
+                  "run `git fetch` to complete the clone");
+    if (sizes.emplace_back(std::stoul(std::string(words[2]))) <= kMostFileBytes)
+      small.push_back(FromHex(line));
+  }
+  const std::string batch = ask("--batch", small);
   std::vector<std::string> blobs;
   size_t at = 0;
-  for (const ContentId& id : ids) {  // <id> blob <size>\n<content>\n
-    const size_t content = batch.find('\n', at) + 1;
-    const auto header = Words(std::string_view(batch).substr(at, content - at));
-    if (header.size() != 3) {
-      throw Error("git has no object " + ToHex(id), "run `git fetch` to complete the clone");
+  for (const size_t size : sizes) {  // The same line, the content, and a line break.
+    if (size > kMostFileBytes) {
+      blobs.emplace_back(kMostFileBytes + 1, ' ');
+      continue;
     }
-    blobs.push_back(batch.substr(content, std::stoul(std::string(header[2]))));
-    at = content + blobs.back().size() + 1;
+    const size_t content = batch.find('\n', at) + 1;
+    blobs.push_back(batch.substr(content, size));
+    at = content + size + 1;
   }
   return blobs;
 }

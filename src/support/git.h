@@ -35,6 +35,7 @@ class Git {
   std::vector<std::string> Tracked(const std::vector<std::string>& paths) const;
   std::vector<std::string> Ignored(const std::vector<std::string>& paths) const;
 
+  // A blob over kMostFileBytes is not read: blanks, one more than that, stand for it.
   std::vector<std::string> ReadBlobs(const std::vector<ContentId>& ids) const;
 
  private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 #include <string>
 
@@ -7,9 +8,13 @@ namespace opmigrate {
 
 using Json = nlohmann::ordered_json;
 
-// With a final newline. Bytes that are not UTF-8 are replaced.
+// In ASCII, which holds no terminal escape, and with a final newline. Bytes that are not UTF-8 are
+// replaced.
 inline std::string Dump(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  std::string text = json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
+  // Anywhere in a line, this would start a command to GitHub's runner.
+  boost::replace_all(text, "##[", "##\\u005b");
+  return text;
 }
 
 }  // namespace opmigrate

@@ -33,6 +33,8 @@ bool IsControl(char32_t character) {
          category == UTF8PROC_CATEGORY_ZL || category == UTF8PROC_CATEGORY_ZP;
 }
 
+bool IsBlank(char32_t character) { return utf8proc_category(character) == UTF8PROC_CATEGORY_ZS; }
+
 size_t DisplayWidth(std::u32string_view characters) {
   size_t width = 0;
   for (const char32_t character : characters)

@@ -11,6 +11,8 @@ std::string EncodeUtf8(std::u32string_view characters);
 
 // Control characters, line separators, and those that reorder text.
 bool IsControl(char32_t character);
+// A space of any width.
+bool IsBlank(char32_t character);
 // The terminal columns that the text takes.
 size_t DisplayWidth(std::u32string_view characters);
 

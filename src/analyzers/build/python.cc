@@ -1,10 +1,13 @@
 #include "analyzers/build/python.h"
 
+#include <fmt/format.h>
+
 #include <filesystem>
 #include <map>
 #include <set>
 
 #include "analyzers/cpp/tokens.h"
+#include "analyzers/limits.h"
 #include "model/knowledge.h"
 #include "support/lists.h"
 #include "support/strings.h"
@@ -27,7 +30,8 @@ size_t StringEnd(std::string_view text, size_t at) {
   return std::min(at, text.size());
 }
 
-std::vector<Statement> Statements(std::string_view text) {
+std::vector<Statement> Statements(std::string_view path, std::string_view text, FileFacts& facts) {
+  size_t count = 0;
   std::vector<Statement> statements(1);
   int depth = 0;
   size_t line = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
@@ -47,6 +51,10 @@ std::vector<Statement> Statements(std::string_view text) {
       } else if (IsWordChar(c)) {
         token.kind = Token::Kind::kName;
         while (end < text.size() && IsWordChar(text[end])) ++end;
+      }
+      if (++count > kMostTokens) {
+        facts.broken.push_back({TooManyTokens(), {path, token.offset, token.offset}});
+        return {};
       }
       token.text = text.substr(at, end - at);
       depth = std::max(0, depth + (token.Opens() ? 1 : token.Closes() ? -1 : 0));
@@ -131,7 +139,7 @@ class PackagingReader {
 
   void Headers(Tokens tokens) {
     const bool conditional = Has(blocks_, true, &Block::conditional);
-    for (size_t i = 0; i < tokens.size(); ++i) {
+    for (size_t i = 0; i < tokens.size() && facts_.build.headers.size() <= kMostItems; ++i) {
       const bool finds = tokens[i].text == "find_files" && At(tokens, i + 1).Is('(');
       if (!finds && !tokens[i].Is('[')) continue;
       const size_t open = finds ? i + 1 : i;
@@ -165,7 +173,11 @@ class PackagingReader {
 
 void AnalyzePackaging(std::string_view path, std::string_view text, FileFacts& facts) {
   PackagingReader reader(path, facts);
-  for (const Statement& statement : Statements(text)) reader.Read(statement);
+  for (const Statement& statement : Statements(path, text, facts)) reader.Read(statement);
+  if (facts.build.headers.size() > kMostItems) {
+    facts.broken.push_back({fmt::format("it lists more than {} headers", kMostItems), {path}});
+    facts.build.headers.clear();
+  }
 }
 
 void AnalyzeGenerator(std::string_view path, std::string_view text, FileFacts& facts) {
@@ -181,7 +193,7 @@ void AnalyzeGenerator(std::string_view path, std::string_view text, FileFacts& f
   if (!path.ends_with(".py")) return;
   constexpr size_t kLongestWord = 48;
   std::set<std::pair<std::string, std::string>> words;
-  for (const Statement& statement : Statements(text)) {
+  for (const Statement& statement : Statements(path, text, facts)) {
     const Tokens tokens = statement.tokens;
     const bool is_list = At(tokens, 1).Is('=') && At(tokens, 2).Opens();
     for (const Token& token : tokens) {

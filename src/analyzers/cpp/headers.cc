@@ -11,8 +11,9 @@ namespace opmigrate {
 
 std::vector<std::string> IncludeCandidates(std::string_view from, std::string_view included) {
   auto normal = [](std::string path) {
-    const bool plain = !Contains(path, "./") && !Contains(path, "//");
-    return plain ? path : std::filesystem::path(path).lexically_normal().string();
+    if (Contains(path, "./") || Contains(path, "//"))
+      path = std::filesystem::path(path).lexically_normal();
+    return path;
   };
   if (included.starts_with("paddle/")) return {normal(std::string(included))};
   return {normal(std::string(included)),

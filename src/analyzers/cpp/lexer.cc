@@ -87,6 +87,7 @@ class Lexer {
     int depth_after = -1;  // As its first live arm left it.
     bool settled = false;  // An earlier arm is `#if 1`.
     size_t arms = 0;
+    size_t condition_size = 0;  // With the tests of earlier arms and outer groups.
   };
 
   char Peek(size_t ahead = 0) const { return at_ + ahead < text_.size() ? text_[at_ + ahead] : 0; }
@@ -102,13 +103,13 @@ class Lexer {
     token.arm = arm_;
     result_.tokens.push_back(token);
     if (result_.tokens.size() > kMostTokens) {
-      Fail(token.offset, fmt::format("the file has more than {} tokens", kMostTokens));
+      Fail(token.offset, TooManyTokens());
     } else if (token.kind != Token::Kind::kPunctuation) {
       return;
     } else if (token.Opens()) {
       if (depth_++ == 0) outermost_ = token.offset;
       if (depth_ > static_cast<int>(kMostNesting)) {
-        Fail(token.offset, fmt::format("brackets nest more than {} deep", kMostNesting));
+        Fail(token.offset, TooDeep());
       }
     } else if (token.Closes() && --depth_ < 0) {
       Fail(token.offset, "this bracket closes nothing");
@@ -230,12 +231,17 @@ class Lexer {
     line_.clear();
     for (Token token; line_.size() <= kMostTokens && Next(token, true);) line_.push_back(token);
     if (line_.empty()) return;
+    if (++directives_ > kMostItems)
+      return Fail(begin, fmt::format("the file has more than {} directives", kMostItems));
+    if ((directive_tokens_ += line_.size()) > kMostTokens) return Fail(begin, TooManyTokens());
     const std::string_view name = line_[0].text;
     const Tokens rest = Tokens(line_).subspan(1);
     const bool live = !result_.arms[arm_].dead;
     if (name.starts_with("if")) {
       if (open_.size() >= kMostNesting) return Fail(begin, "`#if`s nest too deep");
-      open_.push_back({begin, depth_});
+      open_.push_back({.offset = begin,
+                       .depth_before = depth_,
+                       .condition_size = open_.empty() ? 0 : open_.back().condition_size});
       const std::string test = Spell(rest);
       OpenArm(
           arm_, 0,
@@ -253,6 +259,9 @@ class Lexer {
   void OpenArm(uint32_t parent, uint32_t previous, std::string test) {
     OpenIf& group = open_.back();
     if (++group.arms > kMostNesting) return Fail(group.offset, "this `#if` has too many arms");
+    if ((group.condition_size += test.size()) > kMostTextBytes)
+      return Fail(group.offset,
+                  fmt::format("this condition is longer than {} KiB", kMostTextBytes >> 10));
     const bool dead = result_.arms[parent].dead || group.settled || test == "0";
     group.settled = group.settled || test == "1";
     arm_ = result_.arms.size();
@@ -294,6 +303,7 @@ class Lexer {
       arm.test.clear();  // An include guard.
     }
     if (!keep_code_) return;
+    if (const Token* deep = FindTooDeep(rest)) return Fail(deep->offset, TooDeep());
     const auto end = static_cast<uint32_t>(rest.back().offset + rest.back().text.size());
     Macro macro{.name = rest[0].text,
                 .undefines = undefines,
@@ -320,6 +330,8 @@ class Lexer {
   uint32_t arm_ = 0;
   int depth_ = 0;
   uint32_t outermost_ = 0;
+  size_t directives_ = 0;
+  size_t directive_tokens_ = 0;
   std::vector<OpenIf> open_;
   std::vector<Token> line_;
   Lexed result_;

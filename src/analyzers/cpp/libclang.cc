@@ -15,7 +15,8 @@ constexpr const char* kRemedy =
     "install it with `apt install libclang1`, or set OPMIGRATE_LIBCLANG to the library's path";
 
 void* OpenLibrary() {
-  if (const char* chosen = std::getenv("OPMIGRATE_LIBCLANG")) {
+  if (const char* chosen = std::getenv("OPMIGRATE_LIBCLANG");
+      chosen != nullptr && *chosen != '\0') {
     if (void* library = dlopen(chosen, RTLD_LAZY)) return library;
     throw Error(fmt::format("cannot load libclang from OPMIGRATE_LIBCLANG: {}", dlerror()),
                 kRemedy);

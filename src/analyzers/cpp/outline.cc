@@ -6,6 +6,7 @@
 
 #include "analyzers/cpp/expression.h"
 #include "analyzers/cpp/prototypes.h"
+#include "analyzers/limits.h"
 #include "support/lists.h"
 #include "support/strings.h"
 
@@ -81,8 +82,22 @@ class Outliner {
     return slices_.emplace_back(MakeSlice(unit_, statements, head)).body;
   }
 
+  // Says why, the first time that it holds.
+  bool IsPastALimit(size_t at) {
+    if (stopped_ || (declarations_ <= kMostItems && slices_.size() <= kMostBodies)) return stopped_;
+    facts_.broken.push_back(
+        {declarations_ > kMostItems
+             ? fmt::format("the file has more than {} declarations", kMostItems)
+             : fmt::format("the file has more than {} function bodies that define operators",
+                           kMostBodies),
+         unit_.Extent(Range(at, at + 1))});
+    for (Slice& slice : slices_) slice.body->failure = facts_.broken.back();
+    slices_.clear();
+    return stopped_ = true;
+  }
+
   void Scope(size_t i, size_t end, const std::string& scope, const Class* owner) {
-    while (i < end) {
+    while (i < end && !IsPastALimit(i)) {
       const size_t open = Get(i).text == "namespace" ? SkipName(tokens_, i + 1) : i + 2;
       if ((Get(i).text == "namespace" || Get(i + 1).text == "\"C\"") && Get(open).Is('{')) {
         const std::string name = Get(i).text == "namespace" ? Spell(Range(i + 1, open)) : "";
@@ -95,6 +110,7 @@ class Outliner {
       } else if (Get(i).Is(';') || Get(i).Closes()) {
         ++i;
       } else {
+        ++declarations_;
         Context context{i, scope, owner};
         i = std::max(OneDeclaration(context), i + 1);
         if (owner == nullptr && role_ == FileRole::kOperator && first_reading_) {
@@ -383,6 +399,8 @@ class Outliner {
   std::vector<Slice>& slices_;
   std::set<Location> seen_;
   bool first_reading_;
+  size_t declarations_ = 0;
+  bool stopped_ = false;
 };
 
 }  // namespace

@@ -43,6 +43,10 @@ class Preprocessor {
       Expand(Filter(lexed_.tokens, [&](const Token& token) { return chosen[token.arm]; }),
              unit_.tokens);
     }
+    // The lexer has measured the file's own brackets, but macros can open more.
+    if (const Token* deep =
+            made_ > 0 && unit_.failure.empty() ? FindTooDeep(unit_.tokens) : nullptr)
+      Fail(*deep, TooDeep());
     return std::move(unit_);
   }
 
@@ -130,6 +134,7 @@ class Preprocessor {
       if (const Lexed* header = find_(name.text)) Import(*header);
     }
     if (Has(active_, name.text) || Macros().registrations.contains(name.text)) return at;
+    Charge(Lookup(macros_, name.text).size(), name);
     std::vector<Known> definitions = InForce(name);
     if (definitions.empty() || (definitions[0].macro->takes_arguments && !called)) return at;
     const size_t end = definitions[0].macro->takes_arguments ? Closer(in, at + 1) + 1 : at + 1;
@@ -162,7 +167,7 @@ class Preprocessor {
   }
 
   void Fail(const Token& origin, std::string message) {
-    if (unit_.failure.empty()) unit_.failure = {std::move(message), unit_.sites[origin.site]};
+    if (unit_.failure.empty()) unit_.failure = {std::move(message), unit_.Extent({&origin, 1})};
   }
 
   void Charge(size_t tokens, const Token& origin) {
@@ -209,7 +214,10 @@ class Preprocessor {
       } else {
         Expand(argument, piece);
       }
+      constexpr size_t kBytesAToken =
+          32;  // So that copies of a long text count for what they cost.
       for (Token& made : piece) {
+        made_ += made.text.size() / kBytesAToken;
         made.site = origin.site;
         if (origin.arm >= lexed_.arms.size()) made.arm = origin.arm;
       }

@@ -36,8 +36,8 @@ class Slicer {
                               slice_.where};
     } else {
       Range(0, tokens_.size(), true);
-      slice_.code += ';';
     }
+    slice_.code = slice_.body->failure.empty() ? std::move(slice_.code) + ';' : "";
     return std::move(slice_);
   }
 
@@ -62,14 +62,20 @@ class Slicer {
 
   // Writes the tokens up to `end`. With `statements`, declarations may start among them.
   void Range(size_t i, size_t end, bool statements) {
+    const size_t outer = chained_;
     bool starts = statements;
-    while (i < end) {
+    while (i < end && slice_.body->failure.empty()) {
+      if ((Get(i).kind == Token::Kind::kPunctuation || IsKeyword(Get(i))) &&
+          ++chained_ > kMostChained)
+        slice_.body->failure = {"it nests too deep", unit_.Where(Get(i))};
       const size_t next = starts ? Declaration(i, end) : i;
       i = next > i ? next : Item(i, end, statements);
       const Token& last = Get(i - 1);
-      starts =
-          statements && (last.Is(';') || last.Is('}') || last.Is(':') || (starts && IsNoise(last)));
+      const bool ends = statements && (last.Is(';') || last.Is('}'));
+      if (ends ? Get(i).text != "else" : !statements && last.Is(',')) chained_ = outer;
+      starts = ends || (statements && (last.Is(':') || (starts && IsNoise(last))));
     }
+    chained_ = outer;
   }
 
   size_t SkipDecoration(size_t i) const {
@@ -180,6 +186,8 @@ class Slicer {
   Tokens tokens_;
   const Token& head_;
   Slice slice_;
+  // No less than the depth of the syntax tree here. Clang recurses that deep, with no check.
+  size_t chained_ = 0;
 };
 
 }  // namespace

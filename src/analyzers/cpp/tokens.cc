@@ -1,5 +1,6 @@
 #include "analyzers/cpp/tokens.h"
 
+#include "analyzers/limits.h"
 #include "support/lists.h"
 #include "support/strings.h"
 
@@ -81,6 +82,16 @@ std::vector<Tokens> SplitArguments(Tokens tokens, bool angles) {
   }
   if (!tokens.empty()) parts.push_back(Between(tokens, begin, tokens.size()));
   return parts;
+}
+
+const Token* FindTooDeep(Tokens tokens) {
+  size_t depth = 0;
+  for (const Token& token : tokens) {
+    if (token.kind != Token::Kind::kPunctuation) continue;
+    if (token.Opens() && ++depth > kMostNesting) return &token;
+    if (token.Closes() && depth > 0) --depth;
+  }
+  return nullptr;
 }
 
 bool HasToken(Tokens tokens, std::string_view text) { return Has(tokens, text, &Token::text); }

@@ -38,6 +38,9 @@ size_t FindOutside(Tokens tokens, size_t begin, char c);
 // At the commas outside brackets and, with `angles`, outside template arguments.
 std::vector<Tokens> SplitArguments(Tokens tokens, bool angles);
 
+// The first bracket that lies deeper than the limit, or null.
+const Token* FindTooDeep(Tokens tokens);
+
 bool HasToken(Tokens tokens, std::string_view text);
 // Upper case, as macros are named.
 bool LooksLikeMacro(const Token& token);

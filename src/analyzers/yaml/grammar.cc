@@ -177,8 +177,9 @@ std::vector<Dispatch> Grammar::Kernels(const YamlNode* node) const {
     return Map(Words(text), [&](std::string_view word) { return Part(*node, word); });
   };
   // As in Paddle's generator, the commas between kernels are optional.
-  for (std::string_view rest = node->value.text; !Words(rest).empty();) {
-    const std::string_view name = Words(rest)[0];
+  std::string_view rest = node->value.text;
+  for (const std::string_view name : Words(rest)) {
+    if (name.data() < rest.data()) continue;  // Among the last kernel's kinds.
     rest = Trim(rest.substr(name.data() + name.size() - rest.data()));
     Dispatch& dispatch = kernels.emplace_back(Dispatch{Part(*node, name)});
     if (!rest.starts_with('{')) continue;

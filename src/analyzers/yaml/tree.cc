@@ -33,11 +33,22 @@ size_t SourceOffset(std::string_view value, size_t count, std::string_view text,
   return at;
 }
 
+// So that aliases of a long text count for what they cost.
+size_t NodesOf(std::string_view value) {
+  constexpr size_t kBytesANode = 64;
+  return 1 + value.size() / kBytesANode;
+}
+
+std::string TooManyNodes() {
+  return fmt::format("it expands to more than {} values", kMostYamlNodes);
+}
+
 // yaml-cpp's own nodes hide repeated keys, so the tree is built from its events.
 class TreeBuilder : public YAML::EventHandler {
  public:
-  TreeBuilder(std::string_view path, std::string_view text, size_t base)
-      : path_(path), text_(text), base_(base) {}
+  // `count` holds the nodes of the file so far.
+  TreeBuilder(std::string_view path, std::string_view text, size_t base, size_t& count)
+      : path_(path), text_(text), base_(base), count_(count) {}
 
   YamlNode TakeRoot() { return std::move(root_); }
 
@@ -63,6 +74,9 @@ class TreeBuilder : public YAML::EventHandler {
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
+    if (value.size() > kMostTextBytes)
+      throw YAML::ParserException(
+          mark, fmt::format("this value is longer than {} KiB", kMostTextBytes >> 10));
     YamlNode node = Start(Kind::kScalar, mark, tag == "!");
     Location& where = node.value.where;
     const std::string_view rest = text_.substr(where.begin);
@@ -71,9 +85,8 @@ class TreeBuilder : public YAML::EventHandler {
     if (quoted) end = std::min(text_.find(rest[0], end), text_.size() - 1) + 1;
     where.end = end;
     node.value.text = value;
-    constexpr size_t kBytesANode = 64;  // So that aliases of a long text count for what they cost.
     const size_t first = count_ - 1;
-    Count(mark, value.size() / kBytesANode);
+    Count(mark, NodesOf(value) - 1);
     Finish(std::move(node), anchor, first);
   }
 
@@ -101,10 +114,12 @@ class TreeBuilder : public YAML::EventHandler {
   };
 
   void Count(const YAML::Mark& mark, size_t nodes) {
-    if ((count_ += nodes) > kMostYamlNodes) {
-      throw YAML::ParserException(mark,
-                                  fmt::format("it expands to more than {} values", kMostYamlNodes));
-    }
+    if ((count_ += nodes) > kMostYamlNodes) throw YAML::ParserException(mark, TooManyNodes());
+    const bool in_entry =
+        open_.size() > 1 || (open_.size() == 1 && open_[0].node.kind == Kind::kMap);
+    if (in_entry && open_.back().node.children.size() >= kMostYamlItems)
+      throw YAML::ParserException(
+          mark, fmt::format("this list or map has more than {} items", kMostYamlItems));
   }
 
   YamlNode Start(Kind kind, const YAML::Mark& mark, bool flow) {
@@ -154,16 +169,17 @@ class TreeBuilder : public YAML::EventHandler {
   std::string_view path_;
   std::string_view text_;
   size_t base_;
+  size_t& count_;
   size_t documents_ = 0;
-  size_t count_ = 0;
   std::vector<Frame> open_;
   std::map<YAML::anchor_t, Anchored> anchors_;
   YamlNode root_;
 };
 
-YamlDocument ParseRange(std::string_view path, std::string_view text, size_t begin, size_t end) {
+YamlDocument ParseRange(std::string_view path, std::string_view text, size_t begin, size_t end,
+                        size_t& count) {
   std::istringstream stream(std::string(text.substr(begin, end - begin)));
-  TreeBuilder builder(path, text, begin);
+  TreeBuilder builder(path, text, begin, count);
   try {
     YAML::Parser parser(stream);
     while (parser.HandleNextDocument(builder)) {
@@ -180,11 +196,12 @@ size_t ItemEnd(std::string_view text, size_t begin) {
   return std::min(text.find("\n- ", begin), text.size() - 1) + 1;
 }
 
-void Shift(YamlNode& node, uint32_t by) {
+void Shift(YamlNode& node, uint32_t by, size_t& count) {
+  count += NodesOf(node.key.text) + NodesOf(node.value.text);
   for (Location* where : {&node.key.where, &node.value.where}) {
     if (where->Known()) *where = {where->path, where->begin + by, where->end + by};
   }
-  for (YamlNode& child : node.children) Shift(child, by);
+  for (YamlNode& child : node.children) Shift(child, by, count);
 }
 
 // Nothing unless each item stands by itself.
@@ -194,17 +211,19 @@ std::optional<YamlDocument> ParseChanged(std::string_view path, std::string_view
   for (const Entry* entry : known) by_digest[entry->digest] = entry;
   by_digest.erase(0);
   YamlDocument document{{Kind::kList}};
+  size_t count = 0;
   constexpr size_t kMostChanged = 200;
   for (size_t begin = start, changed = 0; begin < text.size(); begin = ItemEnd(text, begin)) {
     const auto at = static_cast<uint32_t>(begin);
     if (const Entry* same = Lookup(by_digest, ItemDigest(text, {path, at, at}))) {
-      Shift(document.root.children.emplace_back(same->node), at - same->extent.begin);
+      Shift(document.root.children.emplace_back(same->node), at - same->extent.begin, count);
+      if (count > kMostYamlNodes) return std::nullopt;
       continue;
     }
     const std::string_view part = text.substr(begin, ItemEnd(text, begin) - begin);
     if (++changed > kMostChanged || Contains(part, "&") || Contains(part, "\n..."))
       return std::nullopt;
-    YamlDocument item = ParseRange(path, text, begin, begin + part.size());
+    YamlDocument item = ParseRange(path, text, begin, begin + part.size(), count);
     const bool heading =
         begin == start && item.root.kind == Kind::kNull && !item.root.value.where.Known();
     if (!item.failures.empty() ||
@@ -232,17 +251,26 @@ YamlDocument ParseYaml(std::string_view path, std::string_view text,
   if (Contains(text, std::string_view("\0", 1))) {
     return {{}, {{"the file holds a zero byte: save it as UTF-8, not UTF-16", {path}}}};
   }
+  // yaml-cpp scans a whole line of brackets before its first event, so these are counted
+  // beforehand.
+  const size_t marks =
+      std::ranges::count_if(text, [](char c) { return c == '[' || c == '{' || c == ','; });
+  if (marks > kMostYamlNodes) return {{}, {{TooManyNodes(), {path}}}};
   const size_t start = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
   if (auto document = known.empty() ? std::nullopt : ParseChanged(path, text, start, known))
     return *std::move(document);
-  YamlDocument whole = ParseRange(path, text, start, text.size());
-  if (whole.failures.empty()) return whole;
+  size_t count = 0;
+  YamlDocument whole = ParseRange(path, text, start, text.size(), count);
+  if (whole.failures.empty() || count > kMostYamlNodes) return whole;
+
+  count = 0;
 
   constexpr size_t kMostFailures = 20;
   YamlDocument items{{Kind::kList}};
-  for (size_t begin = start; begin < text.size() && items.failures.size() < kMostFailures;) {
+  for (size_t begin = start;
+       begin < text.size() && items.failures.size() < kMostFailures && count <= kMostYamlNodes;) {
     const size_t end = ItemEnd(text, begin);
-    YamlDocument item = ParseRange(path, text, begin, end);
+    YamlDocument item = ParseRange(path, text, begin, end, count);
     if (item.root.kind == Kind::kList)
       std::ranges::move(item.root.children, std::back_inserter(items.root.children));
     std::ranges::move(item.failures, std::back_inserter(items.failures));
