@@ -4,6 +4,8 @@ project(opmigrate VERSION 0.1.0 LANGUAGES C CXX
 
 option(OPMIGRATE_TESTS "Build the tests" OFF)
 option(OPMIGRATE_WERROR "Treat warnings as errors" OFF)
+option(OPMIGRATE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(OPMIGRATE_FUZZ "Build the fuzzer; needs clang and OPMIGRATE_SANITIZE" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -17,6 +19,11 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                     # GCC 12 reports false overlaps and overruns inside std::string.
                     "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-array-bounds;-Wno-stringop-overread>"
                     $<$<BOOL:${OPMIGRATE_WERROR}>:-Werror>)
+if(OPMIGRATE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
@@ -40,9 +47,18 @@ set_source_files_properties(src/model/value.cc src/project/folding.cc src/projec
 add_executable(opmigrate src/cli/main.cc)
 target_link_libraries(opmigrate PRIVATE opmigrate_core)
 set_target_properties(opmigrate PROPERTIES UNITY_BUILD OFF)
+# The sanitizers bring an allocator of their own.
+if(NOT OPMIGRATE_SANITIZE)
+  target_link_libraries(opmigrate PRIVATE mimalloc)
+  target_compile_definitions(opmigrate PRIVATE OPMIGRATE_MIMALLOC)
+endif()
+include(cmake/install.cmake)
 
 if(OPMIGRATE_TESTS)
   enable_testing()
   add_subdirectory(tests)
   include(cmake/lint.cmake)
+endif()
+if(OPMIGRATE_FUZZ)
+  include(cmake/fuzz.cmake)
 endif()

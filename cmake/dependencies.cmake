@@ -10,7 +10,7 @@ endmacro()
 
 find_package(Boost 1.81 QUIET CONFIG)
 need("Boost 1.81" Boost_FOUND)
-foreach(package CLI11 cereal fmt nlohmann_json yaml-cpp PkgConfig)
+foreach(package CLI11 cereal fmt mimalloc nlohmann_json yaml-cpp PkgConfig)
   find_package(${package} QUIET)
   need(${package} ${package}_FOUND)
 endforeach()
@@ -22,6 +22,8 @@ if(PkgConfig_FOUND)
 endif()
 find_path(DTL_INCLUDE_DIR dtl/dtl.hpp)
 need(dtl DTL_INCLUDE_DIR)
+find_path(XXHASH_INCLUDE_DIR xxhash.h)
+need(xxHash XXHASH_INCLUDE_DIR)
 # Only libclang's header is needed to build: the library is loaded on first use.
 file(GLOB llvm_prefixes /usr/lib/llvm-*)
 find_path(LIBCLANG_INCLUDE_DIR clang-c/Index.h HINTS ${llvm_prefixes} PATH_SUFFIXES include)
@@ -39,7 +41,7 @@ endif()
 
 add_library(opmigrate_dependencies INTERFACE)
 target_include_directories(opmigrate_dependencies SYSTEM INTERFACE
-  ${DTL_INCLUDE_DIR} ${LIBCLANG_INCLUDE_DIR})
+  ${DTL_INCLUDE_DIR} ${LIBCLANG_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(opmigrate_dependencies INTERFACE BOOST_PROCESS_USE_STD_FS)
 target_link_libraries(opmigrate_dependencies INTERFACE
   Boost::headers CLI11::CLI11 cereal::cereal fmt::fmt nlohmann_json::nlohmann_json

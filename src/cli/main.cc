@@ -1,10 +1,16 @@
 #include <fmt/format.h>
+#ifdef OPMIGRATE_MIMALLOC
+#include <mimalloc.h>
+#endif
 
+#include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <iostream>
+#include <sstream>
 
 #include "cli/commands.h"
+#include "cli/generate.h"
 #include "report/terminal.h"
 #include "support/error.h"
 
@@ -18,12 +24,35 @@ int Fail(std::string_view cause, std::string_view remedy) {
   return kCouldNotRun;
 }
 
+#ifdef OPMIGRATE_MIMALLOC
+void SetUpAllocator() {
+  mi_option_enable(mi_option_large_os_pages);  // Page faults are much of a short run.
+  // Left alone, it would abort with no word.
+  mi_register_error(
+      [](int code, void*) {
+        if (code != ENOMEM) return;
+        std::fputs(
+            "error: out of memory\nhelp: look for very large files under paddle/, or allow more "
+            "memory\n",
+            stderr);
+        std::_Exit(kCouldNotRun);
+      },
+      nullptr);
+}
+#else
+void SetUpAllocator() {}
+#endif
+
 int Main(int argc, char** argv) {
   CLI::App app(
       "Checks that Paddle's operators agree in C++ and YAML, migrates them to YAML, and verifies "
       "them.",
       "opmigrate");
   app.set_version_flag("--version", "opmigrate " OPMIGRATE_VERSION);
+  std::string generate;
+  app.add_option("--generate", generate, "Print the man page, or a shell's completion")
+      ->check(CLI::IsMember({"man", "bash", "zsh"}))
+      ->type_name("");
   app.require_subcommand(0, 1);
   const std::vector<Subcommand> commands = {
       AddCheck(app), AddShow(app), AddExplain(app), AddStatus(app), AddMigrate(app), AddVerify(app),
@@ -46,11 +75,21 @@ int Main(int argc, char** argv) {
       "run.");
   try {
     app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app.exit(request, text);
+    Print(text.str());
+    return kFine;
   } catch (const CLI::ParseError& error) {
-    return error.get_exit_code() == 0 ? app.exit(error)
-                                      : Fail(error.what(),
-                                             "`opmigrate --help` lists the commands, and "
-                                             "`opmigrate COMMAND --help` their options");
+    return Fail(
+        error.what(),
+        "`opmigrate --help` lists the commands, and `opmigrate COMMAND --help` their options");
+  }
+  if (!generate.empty()) {
+    Print(generate == "man"    ? ManPage(app)
+          : generate == "bash" ? BashCompletion(app)
+                               : ZshCompletion(app));
+    return kFine;
   }
   for (const Subcommand& command : commands) {
     if (command.app->parsed()) return command.run(checkout);
@@ -63,6 +102,7 @@ int Main(int argc, char** argv) {
 }  // namespace opmigrate
 
 int main(int argc, char** argv) {
+  opmigrate::SetUpAllocator();
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   try {
