@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <numeric>
 
 #include "analyzers/build/cmake.h"
@@ -70,6 +71,19 @@ void AnalyzeCpp(const Source& source, FileRole role, HeaderMacros& headers, File
   }
 }
 
+// Compilers and Python end a line there, but git does not, nor does any reader here.
+void RefuseBareCarriageReturn(const Source& source, FileFacts& facts) {
+  const std::string_view text = source.text;
+  for (size_t at = text.find('\r'); at < text.size(); at = text.find('\r', at + 1)) {
+    // A zero byte follows in UTF-16, which has a refusal of its own.
+    if (at + 1 == text.size() || Has(std::array{'\n', '\r', '\0'}, text[at + 1])) continue;
+    const auto begin = static_cast<uint32_t>(at);
+    facts.broken = {
+        {"a line ends in CR alone: save it with LF or CRLF", {source.path, begin, begin + 1}}};
+    return;
+  }
+}
+
 void AnalyzeOne(const Source& source, HeaderMacros& headers, FileFacts& facts,
                 std::vector<Slice>& slices) {
   const FileRole role = RoleOf(source.path);
@@ -86,6 +100,8 @@ void AnalyzeOne(const Source& source, HeaderMacros& headers, FileFacts& facts,
     AnalyzeGenerator(source.path, source.text, facts);
   if (role == FileRole::kCMake) AnalyzeCMake(source.path, source.text, facts);
   FindSuppressions(source.path, source.text, facts);
+  if (role != FileRole::kOtherCpp && role != FileRole::kTest)
+    RefuseBareCarriageReturn(source, facts);
   if (facts.unread.size() > kMostRemarks) {
     facts.broken.push_back(
         {fmt::format("more than {} of its parts are not understood", kMostRemarks),

@@ -74,6 +74,17 @@ TEST(YamlEntries, AnExtentLeavesOutTheNextEntrysComment) {
               ElementsAre("- backward_op : a\n  optional : [x,\n  ]\n", "- backward_op : b"));
 }
 
+TEST(YamlEntries, ReuseForgivesNoSyntaxError) {
+  const FileFacts earlier = BackwardFacts("- backward_op : a\n- backward_op : b\n");
+  for (const std::string line : {"optional x", "optional : 'x"}) {
+    const std::string text = "- backward_op : a\n  " + line + "\n- backward_op : b\n  args : 'y'\n";
+    FileFacts reused;
+    AnalyzeYaml("a.yaml", text, FileRole::kBackward, reused, &earlier);
+    EXPECT_FALSE(reused.broken.empty()) << line;
+    EXPECT_EQ(Texts(reused.broken), Texts(BackwardFacts(text).broken)) << line;
+  }
+}
+
 TEST(Packaging, ListsOfHeadersAreReadWithoutRunningThem) {
   const FileFacts facts = FactsOf("setup.py", R"(
 headers = (

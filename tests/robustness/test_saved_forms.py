@@ -161,8 +161,11 @@ def test_caret_stands_under_wide_characters(checkout):
 @pytest.mark.parametrize(
     "path", ["paddle/fluid/operators/damp_op.cc", "paddle/phi/api/yaml/static_ops.yaml"]
 )
-def test_utf16_is_refused_by_name(checkout, path):
-    checkout.write(path, (checkout.root / path).read_text().encode("utf-16"))
-    assert [
-        item for item in checkout.findings() if item["path"] == path and "UTF-16" in item["message"]
-    ]
+@pytest.mark.parametrize(
+    "encoding, line_end, words",
+    [("utf-16", "\n", "UTF-16"), ("utf-16", "\r\n", "UTF-16"), ("utf-8", "\r", "CR alone")],
+)
+def test_unreadable_form_is_refused_by_name(checkout, path, encoding, line_end, words):
+    text = (checkout.root / path).read_text()
+    checkout.write(path, text.replace("\n", line_end).encode(encoding))
+    assert [item for item in checkout.findings() if item["path"] == path and words in item["message"]]

@@ -141,6 +141,7 @@ void AnalyzeYaml(std::string_view path, std::string_view text, FileRole role, Fi
     for (const VersionEntry& version : earlier->yaml.versions) known.push_back(&version.entry);
   }
   YamlDocument document = ParseYaml(path, text, known);
+  const bool valid = document.failures.empty();
   facts.broken = std::move(document.failures);
   if (document.root.kind == YamlNode::Kind::kNull) return;
   if (document.root.kind != YamlNode::Kind::kList) {
@@ -169,7 +170,7 @@ void AnalyzeYaml(std::string_view path, std::string_view text, FileRole role, Fi
     const Grammar grammar(text, std::string(words[0]), yaml.faults);
     const Alias alias = grammar.Aliases(name).front();
     const Location extent = ExtentOf(item, text);
-    const size_t digest = ItemDigest(text, extent);
+    const size_t digest = valid ? ItemDigest(text, extent) : 0;
     Entry entry{alias.name, extent, std::move(item), digest};
     if (role == FileRole::kCompat) {
       yaml.compat.push_back(ReadCompat(std::move(entry), alias.legacy, grammar));

@@ -60,7 +60,16 @@ class TreeBuilder : public YAML::EventHandler {
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     YamlNode node = Start(Kind::kNull, mark, false);
     if (!open_.empty() && open_.back().key) {  // The mark is that of whatever follows.
-      node.value.where.begin = node.value.where.end = open_.back().key->where.end;
+      const Location& key = open_.back().key->where;
+      node.value.where.begin = node.value.where.end = key.end;
+      // yaml-cpp takes an entry's last line for a key even if it has no colon. Paddle's loader does
+      // not.
+      if (!open_.back().node.flow && !Trim(text_.substr(key.end)).starts_with(':') &&
+          !Trim(text_.substr(0, key.begin)).ends_with('?')) {
+        YAML::Mark at = mark;
+        at.pos = static_cast<int>(key.begin - base_);
+        throw YAML::ParserException(at, "this line is not of the form `key : value`");
+      }
     }
     Finish(std::move(node), anchor, count_ - 1);
   }
@@ -223,13 +232,21 @@ std::optional<YamlDocument> ParseChanged(std::string_view path, std::string_view
     const std::string_view part = text.substr(begin, ItemEnd(text, begin) - begin);
     if (++changed > kMostChanged || Contains(part, "&") || Contains(part, "\n..."))
       return std::nullopt;
-    YamlDocument item = ParseRange(path, text, begin, begin + part.size(), count);
-    const bool heading =
-        begin == start && item.root.kind == Kind::kNull && !item.root.value.where.Known();
-    if (!item.failures.empty() ||
-        (!heading && (!part.starts_with("- ") || item.root.kind != Kind::kList)))
+    // yaml-cpp forgives at the end of its input what it rejects elsewhere, so the next `- ` goes
+    // along.
+    const size_t end = begin + part.size();
+    const bool followed = end < text.size();
+    YamlDocument item = ParseRange(path, text, begin, followed ? end + 2 : end, count);
+    std::vector<YamlNode>& items = item.root.children;
+    if (!item.failures.empty() || item.root.kind != Kind::kList || item.root.flow)
       return std::nullopt;
-    std::ranges::move(item.root.children, std::back_inserter(document.root.children));
+    if (followed) {
+      if (items.back().kind != Kind::kNull || items.back().value.where.begin < end)
+        return std::nullopt;
+      items.pop_back();
+    }
+    if (Has(items, Kind::kNull, &YamlNode::kind)) return std::nullopt;
+    std::ranges::move(items, std::back_inserter(document.root.children));
   }
   return document;
 }
@@ -240,8 +257,9 @@ size_t ItemDigest(std::string_view text, const Location& extent) {
   const size_t end = ItemEnd(text, extent.begin);
   const std::string_view item = text.substr(extent.begin, end - extent.begin);
   // It may have an alias, hold another item, or end the document.
-  const bool alone = item.starts_with("- ") && extent.end <= end && !Contains(item, "*") &&
-                     !Contains(item, "&") && !Contains(item, "\n-") && !Contains(item, "\n...") &&
+  const bool alone = item.starts_with("- ") && end < text.size() && extent.end <= end &&
+                     !Contains(item, "*") && !Contains(item, "&") && !Contains(item, "\n-") &&
+                     !Contains(item, "\n...") &&
                      (extent.begin == 0 || text[extent.begin - 1] == '\n');
   return alone ? std::hash<std::string_view>()(item) : 0;
 }
@@ -264,7 +282,6 @@ YamlDocument ParseYaml(std::string_view path, std::string_view text,
   if (whole.failures.empty() || count > kMostYamlNodes) return whole;
 
   count = 0;
-
   constexpr size_t kMostFailures = 20;
   YamlDocument items{{Kind::kList}};
   for (size_t begin = start;
