@@ -290,6 +290,14 @@ class Comparison {
            {Quoted(ToString(old.value)), old.value.where},
            {set ? Quoted(ToString(value)) : "absent", b.op.where});
     }
+    for (const AttributeBinding& now : b.attributes) {
+      const Attribute* copied = a.all_attributes ? first_.Attr(now.name) : nullptr;
+      if (copied == nullptr || !now.value.IsConstant() ||
+          Has(a.attributes, now.name, &AttributeBinding::name))
+        continue;
+      Note(Aspect::kGradient, now.name, fmt::format("`{}`'s attribute `{}`", a.op.text, now.name),
+           {"the operator's", copied->where}, {Quoted(ToString(now.value)), now.value.where});
+    }
   }
 
   void Bindings(const std::string& side, const std::vector<Binding>& old,

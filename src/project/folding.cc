@@ -12,16 +12,14 @@
 namespace opmigrate {
 namespace {
 
-using Kind = Value::Kind;
-
-Value Real(long double number) { return {.kind = Kind::kReal, .number = number}; }
+Value Real(long double number) { return {.kind = Value::Kind::kReal, .number = number}; }
 
 Value Boolean(bool truth) { return Value::Integer(truth ? 1 : 0, truth ? "true" : "false"); }
 
 std::optional<Value> Arithmetic(const std::string& op, const Value& left, const Value& right) {
   const long double a = left.number;
   const long double b = right.number;
-  const bool whole = left.kind == Kind::kInteger && right.kind == Kind::kInteger;
+  const bool whole = left.kind == Value::Kind::kInteger && right.kind == Value::Kind::kInteger;
   auto number = [&](long double result) {
     return whole ? Value::Integer(std::trunc(result)) : Real(result);
   };
@@ -71,15 +69,16 @@ Value Converted(Value value, std::string_view type) {
     value = AsType(std::move(value), type);
   }
 
-  if (value.kind == Kind::kInteger && IsOneOf(type, {"float", "double"})) return Real(value.number);
+  if (value.kind == Value::Kind::kInteger && IsOneOf(type, {"float", "double"}))
+    return Real(value.number);
   return value;
 }
 
 std::optional<Value> Container(const std::vector<Value>& arguments) {
   constexpr int kLongestFill = 1000;
-  Value list{Kind::kList};
+  Value list{Value::Kind::kList};
   if (arguments.empty()) return list;
-  if (arguments[0].kind != Kind::kInteger)
+  if (arguments[0].kind != Value::Kind::kInteger)
     return arguments.size() == 1 ? std::optional(arguments[0]) : std::nullopt;
   if (arguments[0].number < 0 || arguments[0].number > kLongestFill) return std::nullopt;
   list.items.assign(static_cast<size_t>(arguments[0].number),
@@ -97,7 +96,7 @@ Value FoldNumber(std::string_view literal) {
   Value value = !hex && digits.find_first_of(".eE") != std::string::npos
                     ? Real(std::strtold(digits.c_str(), nullptr))
                     : Value::Integer(std::strtoull(digits.c_str(), nullptr, 0));
-  if (value.kind == Kind::kReal && Folded(digits).ends_with('f'))
+  if (value.kind == Value::Kind::kReal && Folded(digits).ends_with('f'))
     value.number = std::strtof(digits.c_str(), nullptr);
   value.text = literal;
   return value;
@@ -124,10 +123,10 @@ Value FoldBinary(const std::string& op, Value left, Value right) {
     if (left.IsNumber()) return (left.number != 0) == (op == "||") ? Boolean(op == "||") : right;
   } else if (left.IsNumber() && right.IsNumber()) {
     if (auto result = Arithmetic(op, left, right)) return *result;
-  } else if (left.kind == Kind::kString && right.kind == Kind::kString) {
+  } else if (left.kind == Value::Kind::kString && right.kind == Value::Kind::kString) {
     if (op == "+") return Value::String(left.text + right.text, left.where);
     if (op == "==" || op == "!=") return Boolean((left.text == right.text) == (op == "=="));
-  } else if (op == "[]" && left.kind == Kind::kList && right.kind == Kind::kInteger &&
+  } else if (op == "[]" && left.kind == Value::Kind::kList && right.kind == Value::Kind::kInteger &&
              right.number >= 0 && right.number < static_cast<long double>(left.items.size())) {
     return left.items[static_cast<size_t>(right.number)];
   }
@@ -139,7 +138,8 @@ Value Choose(Value test, Value then, Value otherwise) {
   if (then.kind == otherwise.kind && then.text == otherwise.text &&
       ToString(then) == ToString(otherwise))
     return then;
-  return {.kind = Kind::kChoice, .items = {std::move(test), std::move(then), std::move(otherwise)}};
+  return {.kind = Value::Kind::kChoice,
+          .items = {std::move(test), std::move(then), std::move(otherwise)}};
 }
 
 std::optional<Value> FoldName(std::string_view name) {
@@ -167,7 +167,7 @@ std::optional<Value> FoldCall(std::string_view name, const std::vector<Value>& a
   if (last == "string" && arguments.empty()) return Value::String("");
   if (arguments.empty()) return std::nullopt;
   const Value& argument = arguments.back();
-  if (last == "GradVarName" && argument.kind == Kind::kString)
+  if (last == "GradVarName" && argument.kind == Value::Kind::kString)
     return Value::String(argument.text + "@GRAD", argument.where);
   if (IsOneOf(last, {"PADDLE_GET", "PADDLE_GET_CONST", "BOOST_GET", "BOOST_GET_CONST"}))
     return argument;

@@ -11,8 +11,6 @@
 namespace opmigrate {
 namespace {
 
-using Kind = Registration::Kind;
-
 class RegistrationReader {
  public:
   RegistrationReader(const CppIndex& index, HandWritten& op)
@@ -56,7 +54,9 @@ class RegistrationReader {
           {Part::kInferers, {"this `std::conditional` cannot be decided", part.where}});
     }
     if (part.text == "void" || LastName(part.text) == "EmptyGradOpMaker") return;
-    for (const Kind kind : {Kind::kInferShape, Kind::kInplace, Kind::kNoNeedBuffer}) {
+    for (const Registration::Kind kind :
+         {Registration::Kind::kInferShape, Registration::Kind::kInplace,
+          Registration::Kind::kNoNeedBuffer}) {
       const Registration* declared = index_.Nearest(kind, part.text, path_);
       if (declared == nullptr ||
           (declared->extent.path != path_ && !declared->extent.path.ends_with(".h")))
@@ -170,8 +170,8 @@ void LinkGradients(std::vector<HandWritten>& ops) {
 }  // namespace
 
 std::vector<HandWritten> LinkHandWritten(const CppIndex& index) {
-  std::vector<HandWritten> ops =
-      Map(index.All(Kind::kOperator), [](const Registration* item) { return HandWritten{item}; });
+  std::vector<HandWritten> ops = Map(index.All(Registration::Kind::kOperator),
+                                     [](const Registration* item) { return HandWritten{item}; });
   ParallelFor(ops.size(), [&](size_t i) { RegistrationReader(index, ops[i]).Run(); });
   LinkGradients(ops);
   ParallelFor(ops.size(), [&](size_t i) {

@@ -181,7 +181,20 @@ Transform Classify(const Value& key) {
                              : Transform::kCustom;
 }
 
+Trace TraceForInput(const CppIndex& index, const Function& function, const Hierarchy& op,
+                    const std::string& input) {
+  return TraceFunction(
+      index, function, {op},
+      {Value::String(input), {Value::Kind::kSymbol, "tensor"}, {Value::Kind::kSymbol, "expected"}});
+}
+
 }  // namespace
+
+std::vector<Transform> PossibleTransforms(const CppIndex& index, const Function& function,
+                                          const Hierarchy& op, const std::string& input) {
+  return Map(Outcomes(TraceForInput(index, function, op, input).Result()),
+             [](const Return& outcome) { return Classify(outcome.value); });
+}
 
 void ReadKernelKey(const CppIndex& index, const Function& function, const Hierarchy& op,
                    OpSchema& schema) {
@@ -209,10 +222,7 @@ void ReadTransforms(const CppIndex& index, const Function& function, const Hiera
                     OpSchema& schema) {
   schema.transforms_where = function.name.where;
   for (Slot& input : schema.inputs) {
-    const Trace trace = TraceFunction(index, function, {op},
-                                      {Value::String(input.name),
-                                       {Value::Kind::kSymbol, "tensor"},
-                                       {Value::Kind::kSymbol, "expected"}});
+    const Trace trace = TraceForInput(index, function, op, input.name);
     if (!trace.failure.empty()) return schema.unknown.push_back({Part::kTransforms, trace.failure});
     input.transform = Classify(trace.Result());
   }

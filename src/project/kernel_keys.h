@@ -12,5 +12,8 @@ void ReadKernelKey(const CppIndex& index, const Function& function, const Hierar
 // Runs a GetKernelTypeForVar on each of the schema's inputs.
 void ReadTransforms(const CppIndex& index, const Function& function, const Hierarchy& op,
                     OpSchema& schema);
+// What each way through a GetKernelTypeForVar does with one input.
+std::vector<Transform> PossibleTransforms(const CppIndex& index, const Function& function,
+                                          const Hierarchy& op, const std::string& input);
 
 }  // namespace opmigrate

@@ -279,7 +279,7 @@ Binding Bind(const Definition& forward, const Definition& backward, const Slot& 
   };
   const std::string_view stem = name.ends_with("_grad") ? WithoutSuffix(name, "_grad") : "";
   if (is_output) {
-    from(Source::kInputGrad, stem, true);
+    if (!from(Source::kInputGrad, stem, true)) from(Source::kInput, name, true);
     binding.keeps_empty =
         backward.compat != nullptr && Names(backward.compat->drop_empty_grad, name);
   } else if (!from(Source::kInput, name, true) && !from(Source::kOutput, name, false)) {

@@ -49,7 +49,12 @@ std::string PlanAsText(const OperatorPlan& plan, bool with_steps, Places& places
       : state == State::kReady
           ? paint(Ink::kGreen, "migrates with no loss")
           : paint(Ink::kYellow, "migrates with " + LossCount(plan.losses.size()));
-  std::string text = fmt::format("{} {}\n", paint(Ink::kBold, TitleOf(*plan.op)), verdict);
+  std::string text = fmt::format(
+      "{}{} {}\n", paint(Ink::kBold, TitleOf(*plan.op)),
+      plan.gradient_of != nullptr
+          ? Printable(fmt::format(", which is the gradient of {},", plan.gradient_of->legacy_name))
+          : "",
+      verdict);
   if (with_steps) text += StepLines(plan.steps, paint);
   for (const Blocker& blocker : plan.blockers) {
     text += fmt::format("  {} {}\n{}    {} {}\n", paint(Ink::kRed, "blocker:"),

@@ -4,6 +4,7 @@
 
 #include "project/evaluator.h"
 #include "rewriters/attributes.h"
+#include "rewriters/chain.h"
 #include "rewriters/forward_entry.h"
 #include "support/strings.h"
 
@@ -120,7 +121,10 @@ class BackwardDrafter {
     std::vector<DraftArgument>& arguments = is_output ? interface_.outputs : interface_.inputs;
     if (Has(arguments, binding.slot, &DraftArgument::legacy)) return;
     const DraftArgument* local = LocalOf(binding);
-    if (local == nullptr || is_output != (binding.source == Source::kInputGrad)) {
+    // An invoked operator may write to an input, as to an XShape.
+    const bool writes_input = link_.invokes && is_output && binding.source == Source::kInput;
+    if (local == nullptr ||
+        (is_output != (binding.source == Source::kInputGrad) && !writes_input)) {
       if (!needed) return;
       return draft_.Block(
           "gradient",
@@ -271,8 +275,14 @@ class BackwardDrafter {
   // The invoked operator's arguments, as the generator will see them.
   std::optional<EntryDraft> Target() const {
     if (gradient_.op.text == draft_.links[0].LegacyName()) return draft_.links[0].entry;
-    const Definition* target = draft_.project.OperatorNamed(gradient_.op.text)->generated;
-    if (target == nullptr) return std::nullopt;
+    const Operator& invoked = *draft_.project.OperatorNamed(gradient_.op.text);
+    if (invoked.hand_written != nullptr) {
+      Draft other = CollectChain(draft_.project, draft_.dialect, invoked);
+      if (other.links[0].call.kernels.empty()) return std::nullopt;
+      DraftForward(other);
+      return other.links[0].entry;
+    }
+    const Definition* target = invoked.generated;
     EntryDraft entry{target->Name()};
     auto copy = [&](const Argument& argument) {
       return DraftArgument{argument.type.text, argument.name.text, argument.default_value.text,
@@ -287,10 +297,12 @@ class BackwardDrafter {
     const std::optional<EntryDraft> target = Target();
     if (!target) {
       return draft_.Block(
-          "invokes hand-written",
-          fmt::format("its gradient is `{}`, and the generator can invoke only what it generates",
+          "gradient",
+          fmt::format("its gradient is `{}`, which has no phi kernel, and the generator can invoke "
+                      "only what it generates",
                       gradient_.op.text),
-          gradient_.op.where, fmt::format("migrate `{}` first", gradient_.op.text));
+          gradient_.op.where,
+          fmt::format("`opmigrate migrate {}` says what that one needs", gradient_.op.text));
     }
     Strings call = {std::string(StemOf(target->name))};
     for (const bool is_output : {false, true}) {

@@ -26,7 +26,21 @@ bool IsModel(const Definition* definition) {
 const Definition* BaseOf(const Project& project, const Operator& op) {
   if (op.generated != nullptr) return op.generated;
   const OpSchema& schema = op.hand_written->schema;
-  std::vector<const Definition*> found = Filter(op.definitions, IsModel);
+  std::vector<const Definition*> found = Filter(op.definitions, [&](const Definition* own) {
+    // A base kernel name ties an entry to an operator even where another one bears its name.
+    const Operator* namesake = project.OperatorNamed(own->Stem());
+    const bool is_namesakes = namesake != nullptr && namesake != &op &&
+                              namesake->Schema() != nullptr &&
+                              CallsKernelOf(*namesake->Schema(), *own);
+    return IsModel(own) && (!is_namesakes || (own->compat != nullptr &&
+                                              StemOf(own->compat->legacy.text) == op.legacy_name));
+  });
+  if (found.empty()) {
+    found = Filter(project.DefinitionsNamed(op.legacy_name), [&](const Definition* other) {
+      return IsModel(other) && !other->generates && CallsKernelOf(schema, *other) &&
+             (other->compat == nullptr || StemOf(other->compat->legacy.text) == op.legacy_name);
+    });
+  }
   // Until op_compat records a rename, only the kernel ties an entry to its operator.
   for (size_t i = 0; found.empty() && i < schema.signatures.size(); ++i) {
     found = Filter(project.DefinitionsNamed(schema.signatures[i].kernel.text),
@@ -55,6 +69,7 @@ class ChainCollector {
     for (const Link& link : draft_.links) {
       if (link.op != nullptr) Inspect(link);
     }
+    FindOrphan();
   }
 
  private:
@@ -65,8 +80,28 @@ class ChainCollector {
     link.entry.name = base != nullptr        ? base->Name()
                       : draft_.links.empty() ? ForwardName(op->schema.name)
                                              : BackwardName(op);
-    if (draft_.links.empty()) draft_.compat = project_.CompatFor(link.entry.name);
+    if (draft_.links.empty()) draft_.compat = CompatOf(link);
+    if (link.invokes) link.maker_name = MakerName(link);
     draft_.links.push_back(std::move(link));
+  }
+
+  // Extras may stand under the legacy name, in an entry that is about no YAML operator.
+  const CompatEntry* CompatOf(const Link& link) const {
+    const CompatEntry* own = project_.CompatFor(link.entry.name);
+    if (own != nullptr || !project_.DefinitionsNamed(link.LegacyName()).empty()) return own;
+    const CompatEntry* other = project_.CompatFor(link.LegacyName());
+    return other != nullptr && other->legacy.text == link.LegacyName() ? other : nullptr;
+  }
+
+  // The entry's name may be that of another operator's class.
+  std::string MakerName(const Link& link) const {
+    const size_t order = draft_.links.size();
+    if (draft_.compat != nullptr && order <= draft_.compat->backward.size() &&
+        draft_.compat->backward[order - 1].name.text == link.entry.name)
+      return draft_.compat->backward[order - 1].legacy.text;
+    const Class* taken = project_.Cpp().FindClass(PascalCase(link.entry.name) + "OpMaker", "");
+    if (taken == nullptr || Has(draft_.links.back().op->classes, taken)) return link.entry.name;
+    return draft_.links[0].LegacyName() + kOrderSuffixes.at(order);
   }
 
   std::string ForwardName(const std::string& legacy) const {
@@ -129,6 +164,23 @@ class ChainCollector {
         return other.schema.name;
     }
     return "";
+  }
+
+  // One with no kernel of any kind cannot run, and would only keep the operator's classes alive.
+  void FindOrphan() {
+    const HandWritten& root = *draft_.links[0].op;
+    const Operator* gradient = project_.OperatorNamed(root.schema.name + "_grad");
+    const HandWritten* op = gradient != nullptr ? gradient->hand_written : nullptr;
+    if (op == nullptr || op->forward != nullptr || !op->schema.signatures.empty() ||
+        !project_.KernelsNamed(op->schema.name).empty() || op->schema.runs_itself ||
+        op->registration->extent.path != root.registration->extent.path)
+      return;
+    draft_.orphan = op;
+    draft_.Lose(
+        "gradient", root.schema.name,
+        fmt::format("the operator `{}`, which no grad maker makes and no kernel runs, is dropped",
+                    op->schema.name),
+        op->schema.where);
   }
 
   void Inspect(const Link& link) {

@@ -57,7 +57,7 @@ class Sweep {
     const size_t first = pieces_.size();
     for (const Declaration& declaration : file.facts->cpp.declarations) {
       if (pieces_.size() == first || declaration.extent.begin >= pieces_.back().extent.end)
-        pieces_.push_back({&file, declaration.extent});
+        pieces_.push_back({&file, WithAttribute(declaration.extent)});
       Piece& piece = pieces_.back();
       piece.extent.end = std::max(piece.extent.end, declaration.extent.end);
       piece.declarations.push_back(&declaration);
@@ -82,6 +82,14 @@ class Sweep {
     auto [found, is_new] = texts_.try_emplace(extent.path);
     if (is_new) found->second = project_.Text(extent.path);
     return TextAt(found->second, extent);
+  }
+
+  // Extents leave out words such as UNUSED.
+  Location WithAttribute(Location extent) const {
+    const std::string_view before = Code(Span(extent.path, 0, extent.begin));
+    const std::string_view word = Trim(before.substr(StartOfLine(before, before.size())));
+    if (Has(Macros().attributes, word)) extent.begin = word.data() - before.data();
+    return extent;
   }
 
   bool IsInert(const Declaration& declaration) const {

@@ -20,7 +20,7 @@ class Dialect {
   bool Reads(std::string_view key) const;
   bool HasPir() const { return FamilyWith("pir", false) != nullptr; }
   // Until August 2022 op_compat had `op_name` and `grad_op_name` in place of `new (old)`.
-  bool HasNameKeys() const { return !code_.empty() && Reads("grad_op_name"); }
+  bool HasNameKeys() const { return !code_.empty() && Reads("'grad_op_name'"); }
   // get_expected_kernel_func.cc; empty where there is none.
   std::string_view KeyFunctionFile() const { return key_function_file_; }
 

@@ -20,10 +20,14 @@ struct Link {
   EntryDraft entry;
   bool manual_signature = false;
   std::string key_function;
+  bool has_one_dtype = false;  // So it is all the same which input decides the kernel.
+  std::string maker_name;  // For one that invokes: what the generator names its grad maker after.
 
   // The static operator has no such gradient, but it comes along with the entry above it.
   bool IsCarried() const { return op == nullptr && !invokes; }
-  const std::string& LegacyName() const { return op != nullptr ? op->schema.name : entry.name; }
+  const std::string& LegacyName() const {
+    return op != nullptr ? op->schema.name : invokes ? maker_name : entry.name;
+  }
 };
 
 // A GetExpectedKernelType as a free function.
@@ -46,10 +50,23 @@ struct Draft {
   bool moves_base = false;              // The entries are the base's own, not copies.
   // The base must serve the static operator too, so what it says for the dygraph API stays.
   bool keeps_base = false;
-  std::string why_not_shared;  // If the base could have been moved, but for this.
+  std::string why_not_shared;           // If the base could have been moved, but for this.
+  const HandWritten* orphan = nullptr;  // A gradient beside the operator that nothing makes.
   std::vector<Setting> compat_settings;
   std::vector<KeyFunction> key_functions;
   std::vector<Edit> kernel_edits;
+
+  // The other forward operator that a gradient is, or null.
+  const Operator* Invoked() const {
+    for (size_t order = 1; order < links.size(); ++order) {
+      const Operator* target =
+          links[order].invokes
+              ? project.OperatorNamed(links[order - 1].op->schema.gradient->op.text)
+              : nullptr;
+      if (target != nullptr && target != plan.op) return target;
+    }
+    return nullptr;
+  }
 
   void Block(std::string label, std::string message, Location where, std::string remedy) {
     if (!Has(plan.blockers, message, &Blocker::message))

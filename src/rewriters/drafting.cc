@@ -29,35 +29,26 @@ Draft Drafted(Draft draft, bool keeps_base) {
   return draft;
 }
 
-// The entry that the gradient invokes, if that is another operator's.
-const Definition* InvokedBy(const Draft& draft) {
-  for (size_t order = 1; order < draft.links.size(); ++order) {
-    if (!draft.links[order].invokes) continue;
-    const Operator* target =
-        draft.project.OperatorNamed(draft.links[order - 1].op->schema.gradient->op.text);
-    if (target != draft.plan.op) return target->generated;
-  }
-  return nullptr;
-}
+// The family whose generator run has the operator that the gradient invokes; null for any.
+const Family* FamilyToJoin(const Draft& chain, bool prefers_own);
 
-}  // namespace
-
-Draft DraftOperator(const Project& project, const Dialect& dialect, const Operator& op) {
-  const Draft chain = CollectChain(project, dialect, op);
+Draft Placed(const Draft& chain, bool follows_invoked) {
+  const Dialect& dialect = chain.dialect;
+  const Operator& op = *chain.plan.op;
   Draft exact = Drafted(chain, false);
   if (!exact.plan.blockers.empty()) return exact;
 
   const Definition* base = chain.links[0].base;
-  const Definition* invoked = InvokedBy(chain);
   const Family* home = SharedHome(chain);
   const Family* own =
       op.generated != nullptr ? nullptr : dialect.StaticOnly(chain.links.size() > 1);
-  if (invoked != nullptr && invoked->family != own) own = nullptr;
-  if (invoked != nullptr && invoked->family != home) home = nullptr;
-  if (base == nullptr && own == nullptr)
-    own = invoked != nullptr ? invoked->family : dialect.Shared();
-
   const std::string reason = home != nullptr ? WhyNotShared(exact) : "";
+  const bool prefers_own = own != nullptr && (home == nullptr || !reason.empty());
+  const Family* invoked = follows_invoked ? FamilyToJoin(chain, prefers_own) : nullptr;
+  if (invoked != nullptr && invoked != own) own = nullptr;
+  if (invoked != nullptr && invoked != home) home = nullptr;
+  if (base == nullptr && own == nullptr) own = invoked != nullptr ? invoked : dialect.Shared();
+
   if (own != nullptr && (home == nullptr || !reason.empty())) {
     exact.family = own;
     exact.why_not_shared = reason;
@@ -68,12 +59,13 @@ Draft DraftOperator(const Project& project, const Dialect& dialect, const Operat
   shared.moves_base = true;
   const OpSchema& schema = op.hand_written->schema;
   if (home == nullptr && invoked != nullptr) {
+    const Operator& target = *chain.Invoked();
     shared.Block(
         "gradient",
         fmt::format(
             "its gradient invokes `{}`, whose entry is in a file where this one cannot stand",
-            invoked->Name()),
-        invoked->Where(), "give the gradient an operator of its own");
+            target.legacy_name),
+        target.Schema()->where, "give the gradient an operator of its own");
   } else if (home == nullptr) {
     shared.Block("no static file", "this tree has no YAML file for static operators alone",
                  schema.where, "add static_ops.yaml and static_backward.yaml");
@@ -82,6 +74,21 @@ Draft DraftOperator(const Project& project, const Dialect& dialect, const Operat
                 "the dygraph API changes too, since it shares the entry: " + change, base->Where());
   }
   return shared;
+}
+
+const Family* FamilyToJoin(const Draft& chain, bool prefers_own) {
+  const Operator* invoked = chain.Invoked();
+  if (invoked == nullptr) return nullptr;
+  if (invoked->hand_written == nullptr) return invoked->generated->family;
+  const Draft other = CollectChain(chain.project, chain.dialect, *invoked);
+  // Of two that invoke each other, the one that needs entries of its own leads.
+  return prefers_own && other.Invoked() == chain.plan.op ? nullptr : Placed(other, false).family;
+}
+
+}  // namespace
+
+Draft DraftOperator(const Project& project, const Dialect& dialect, const Operator& op) {
+  return Placed(CollectChain(project, dialect, op), true);
 }
 
 }  // namespace opmigrate

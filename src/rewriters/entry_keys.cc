@@ -31,6 +31,17 @@ KernelCall AsGenerated(const Draft& draft, const Link& link) {
   return call;
 }
 
+// Another operator keeps it alive, under the very name that the generator would write.
+bool LendsSigFunction(const Draft& draft, const Link& link) {
+  const std::string name = PascalCase(link.LegacyName()) + "OpArgumentMapping";
+  return draft.dialect.Reads("manual_signature") &&
+         std::ranges::any_of(draft.project.Cpp().All(Registration::Kind::kMapping),
+                             [&](const Registration* mapping) {
+                               return mapping->Name().text != link.LegacyName() &&
+                                      LastName(mapping->arguments[1].text) == name;
+                             });
+}
+
 void DraftKernels(Draft& draft, Link& link) {
   const OpSchema& schema = link.op->schema;
   const KernelCall& call = link.call;
@@ -55,9 +66,16 @@ void DraftKernels(Draft& draft, Link& link) {
         is_input ? nullptr : Find(entry.interface.attributes, legacy, &DraftArgument::legacy);
     if (argument == nullptr)
       argument = Find(entry.interface.inputs, legacy, &DraftArgument::legacy);
-    if (argument != nullptr) parameters.push_back(argument->name);
+    // No one argument feeds it, so the kernel's own name for it is the truest.
+    const Parameter* varying =
+        !is_input && call.attributes[&legacy - fed.data() - call.inputs.size()].varies
+            ? call.ParameterFor(Parameter::Role::kAttribute, legacy)
+            : nullptr;
+    if (varying != nullptr || argument != nullptr)
+      parameters.push_back(varying != nullptr ? varying->name.text : argument->name);
   }
-  if (GeneratesSameSignature(schema, AsGenerated(draft, link))) return;
+  if (GeneratesSameSignature(schema, AsGenerated(draft, link)) && !LendsSigFunction(draft, link))
+    return;
 
   const Location where = schema.signatures[0].where.Or(schema.where);
   // With no sig function to keep, `manual_signature` leaves the one that the Maker implies.

@@ -69,9 +69,9 @@ class InferMetaDrafter {
   }
 
   // Why the kernel's signature cannot feed it; empty if it can.
-  std::string Misfit(const Prototype& prototype) const {
-    const Prototype* kernel =
-        link_.call.kernels.empty() ? nullptr : link_.call.kernels[0]->prototype;
+  std::string Misfit(const Prototype& prototype, const Kernel* called = nullptr) const {
+    if (called == nullptr && !link_.call.kernels.empty()) called = link_.call.kernels[0];
+    const Prototype* kernel = called != nullptr ? called->prototype : nullptr;
     for (const Role role : {Role::kInput, Role::kAttribute, Role::kOutput}) {
       if (kernel == nullptr) break;
       const std::vector<const Parameter*> given = kernel->With(role);
@@ -140,6 +140,7 @@ class InferMetaDrafter {
                                       function, link_.call.kernels[0]->name, misfit),
                           where, "write an InferMeta whose parameters are the kernel's first ones");
     }
+    CheckOtherKernels(prototype);
     const Strings fed = Fed(prototype);
     const Strings& meant = Lookup(entry_.keys, "infer_meta.param");
     for (size_t i = 0; i < std::min(fed.size(), meant.size()); ++i) {
@@ -153,6 +154,21 @@ class InferMetaDrafter {
     }
     for (const Slot& output : schema_.outputs) {
       if (order_ == 0 && !Has(link_.call.outputs, output.name)) CheckUnshaped(output, function);
+    }
+  }
+
+  // A sig function that stays may name other kernels, whose arguments then feed the InferMeta.
+  void CheckOtherKernels(const Prototype& prototype) {
+    if (!link_.manual_signature || Has(schema_.signatures, true, &Signature::for_infer_meta))
+      return;
+    for (const Signature& branch : schema_.signatures) {
+      const Kernel* kernel = FunctionKernel(draft_.project, branch.kernel.text);
+      const std::string misfit = kernel != nullptr ? Misfit(prototype, kernel) : "";
+      if (misfit.empty()) continue;
+      return draft_.Lose("InferShape", schema_.name,
+                         fmt::format("where the sig function picks kernel `{}`, `{}` gets {}",
+                                     kernel->name, prototype.name.text, misfit),
+                         branch.where);
     }
   }
 

@@ -13,14 +13,6 @@ namespace {
 
 using Role = Parameter::Role;
 
-const Kernel* FunctionKernel(const Project& project, std::string_view name) {
-  const Kernel* found = nullptr;
-  for (const Kernel* kernel : project.KernelsNamed(name)) {
-    if (kernel->IsFunction() && (found == nullptr || found->prototype == nullptr)) found = kernel;
-  }
-  return found;
-}
-
 std::vector<std::string> KindsOf(const Kernel& kernel, Role role) {
   if (kernel.prototype == nullptr) return {};
   return Map(kernel.prototype->With(role), &Parameter::type);
@@ -47,6 +39,7 @@ PassedAttribute Passed(const OpSchema& schema, const Signature& chosen, size_t p
                            : input->list    ? passed.tensors
                                             : passed.tensor;
       if (field.empty()) field = name.text;
+      passed.varies = passed.varies || (input == nullptr && field != name.text);
     }
   }
   return passed.name.empty() ? PassedAttribute{chosen.attributes[position][0].text} : passed;
@@ -154,6 +147,14 @@ class SignatureTrial {
 
 }  // namespace
 
+const Kernel* FunctionKernel(const Project& project, std::string_view name) {
+  const Kernel* found = nullptr;
+  for (const Kernel* kernel : project.KernelsNamed(name)) {
+    if (kernel->IsFunction() && (found == nullptr || found->prototype == nullptr)) found = kernel;
+  }
+  return found;
+}
+
 const Parameter* KernelCall::ParameterFor(Role role, std::string_view name) const {
   if (kernels.empty() || kernels[0]->prototype == nullptr) return nullptr;
   const std::vector<const Parameter*> parameters = kernels[0]->prototype->With(role);
@@ -170,15 +171,17 @@ KernelCall ChooseCall(const Project& project, const OpSchema& schema, const OpEn
   for (const Signature& branch : schema.signatures) {
     if (FunctionKernel(project, branch.kernel.text) != nullptr) branches.push_back(&branch);
   }
+  const Prototype* infer_meta = project.Cpp().FindPrototype(schema.infer_meta.text, "");
+  const size_t needed = infer_meta != nullptr ? infer_meta->With(Role::kAttribute).size() : 0;
   std::ranges::stable_sort(branches, {}, [&](const Signature* branch) {
     size_t listed = 0;
     while (entry != nullptr && listed < entry->kernels.size() &&
            entry->kernels[listed].kernel.text != branch->kernel.text)
       ++listed;
     const auto kinds = KindsOf(*FunctionKernel(project, branch->kernel.text), Role::kInput);
-    return std::tuple(
-        -std::ssize(branch->inputs) - std::ssize(branch->attributes) - std::ssize(branch->outputs),
-        listed, -std::ranges::count(kinds, "dense"));
+    return std::tuple(-std::ssize(branch->outputs), branch->attributes.size() < needed, listed,
+                      -std::ssize(branch->inputs) - std::ssize(branch->attributes),
+                      -std::ranges::count(kinds, "dense"));
   });
   if (branches.empty()) return {};
 

@@ -12,6 +12,7 @@ struct PassedAttribute {
   std::string name;  // An input's, where no attribute ever feeds the parameter.
   std::string tensor;
   std::string tensors;
+  bool varies = false;  // Other attributes than `name` feed it too.
 };
 
 // The one list of arguments that an entry can state for a hand-written operator's kernels.
@@ -25,8 +26,11 @@ struct KernelCall {
   const Parameter* ParameterFor(Parameter::Role role, std::string_view name) const;
 };
 
-// That of the branch with the most arguments, and among those of a kernel that `entry` names. No
-// kernels if no branch calls a phi function kernel.
+// One registration of a phi function kernel, with a prototype if any has one; or null.
+const Kernel* FunctionKernel(const Project& project, std::string_view name);
+
+// That of a branch that makes every output and can feed the InferMeta; among those, of a kernel
+// that `entry` names, else the longest. No kernels if no branch calls a phi function kernel.
 KernelCall ChooseCall(const Project& project, const OpSchema& schema, const OpEntry* entry);
 
 // Whether the sig function that the generator writes for `call` always answers as the schema's

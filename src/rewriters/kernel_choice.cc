@@ -113,6 +113,21 @@ class KernelChoiceDrafter {
     return only != nullptr ? only->yaml_name : "";
   }
 
+  // An override that whole families of operators share says nothing where the output is like the
+  // only input, so that every tensor of the gradients has one dtype.
+  bool IsBoilerplate() const {
+    const Link& root = draft_.links[0];
+    const DraftInterface& forward = root.entry.interface;
+    if (forward.inputs.size() != 1 || forward.outputs.size() != 1 ||
+        root.op->schema.inputs.size() != 1 ||
+        !Has(Lookup(root.entry.keys, "infer_meta.func"), "UnchangedInferMeta") ||
+        Has(root.op->schema.attributes, true, &Attribute::support_tensor))
+      return false;
+    const Class* own = link_.op->op_class.classes[0].type;
+    return !Contains(Folded(own->name.text), Folded(root.LegacyName())) &&
+           !Contains(Folded(own->name.text), Folded(root.entry.name));
+  }
+
   // The base's own `data_type` where it comes to the same.
   Strings Preferred(const Strings& exact) const {
     const bool is_default = key_.dtype == KernelKey::Dtype::kDefault;
@@ -121,8 +136,14 @@ class KernelChoiceDrafter {
                                 : deciders.size() == 1 ? InputName(deciders[0])
                                                        : "";
     const Strings inherited = Inherited("kernel.data_type");
-    if (!decider.empty() && link_.base != nullptr && Decider(inherited) == decider)
+    if (link_.base != nullptr && !decider.empty() && (is_default || !inherited.empty()) &&
+        Decider(inherited) == decider)
       return inherited;
+    if (link_.base != nullptr && !decider.empty() && IsBoilerplate() &&
+        (inherited.empty() || !Decider(inherited).empty())) {
+      link_.has_one_dtype = true;
+      return inherited;
+    }
     if (is_default && draft_.keeps_base && link_.base != nullptr) return inherited;
     // A gradient's slots may get other names, and the default goes by name.
     if (is_default && !decider.empty() && Decider({}) != decider) return {decider};

@@ -7,6 +7,7 @@
 
 #include "analyzers/cpp/tokens.h"
 #include "project/evaluator.h"
+#include "rewriters/call_text.h"
 #include "rewriters/includes.h"
 #include "rewriters/lines.h"
 #include "rewriters/reflow.h"
@@ -22,18 +23,21 @@ std::string WithoutSpaces(std::string_view text) {
 }
 
 // Equal for functions that choose the same kernel with the same checks and side effects.
-std::string Behaviour(const Project& project, const Function& function, const Hierarchy& owner) {
+std::string Behaviour(const Project& project, const Function& function, const Hierarchy& owner,
+                      bool with_checks) {
   const Trace trace = TraceFunction(project.Cpp(), function, {owner});
   std::string text = ToString(trace.Result());
   for (const Call& call : trace.calls) {
     if (!call.is_statement) continue;
-    text +=
-        fmt::format(";{}({}){}", LastName(call.name),
-                    Join(Map(call.arguments, [](const Value& value) { return ToString(value); })),
-                    Join(Map(call.tests, [](const Value& value) { return ToString(value); })));
-    if (!call.name.starts_with("PADDLE_ENFORCE")) continue;
-    const std::string_view check = TextAt(project.Text(call.where.path), call.where);
-    text += WithoutSpaces(check.substr(0, check.substr(0, check.find("errors::")).rfind(',')));
+    // `dnn_fallback_ = true` is what SetDnnFallback does.
+    const std::string_view name =
+        call.name == "set_dnn_fallback_" ? "SetDnnFallback" : LastName(call.name);
+    text += fmt::format(";{}{}{}", name, ToString({Value::Kind::kList, "", call.arguments}),
+                        ToString({Value::Kind::kList, "", call.tests}));
+    if (!with_checks || !call.name.starts_with("PADDLE_ENFORCE")) continue;
+    // The last argument is the message.
+    const std::vector<std::string> operands = ArgumentsAt(project, call.where);
+    if (!operands.empty()) text += Join({operands.begin(), operands.end() - 1});
   }
   // `?` alone is a value that is not known.
   const bool unknown = !trace.failure.empty() || Contains(text, "(?") || Contains(text, "?)") ||
@@ -116,6 +120,12 @@ class MethodMover {
                         "HasAttr", "Attrs", "Input", "Inputs", "Output", "Outputs"})) {
       replace(i, token.offset, "op_ptr->");
     }
+    if (token.text == "dnn_fallback_" && At(tokens_, i + 1).Is('=') && At(tokens_, i + 3).Is(';') &&
+        before != "->") {
+      edits.push_back({Span("", token.offset, tokens_[i + 3].offset),
+                       fmt::format("op_ptr->SetDnnFallback({})", tokens_[i + 2].text)});
+      return true;
+    }
     // The members that end so are private.
     return !token.text.ends_with('_') || IsOneOf(before, {"."});
   }
@@ -191,11 +201,13 @@ std::string DraftKeyFunction(Draft& draft, const Link& link) {
   const Function* method = FindOverride(project.Cpp(), link.op->op_class, "GetExpectedKernelType");
   if (file.empty() || method == nullptr) return "";
   const CppFacts& there = project.Facts(file).cpp;
-  const std::string behaviour = Behaviour(project, *method, link.op->op_class);
+  const std::string behaviour = Behaviour(project, *method, link.op->op_class, false);
   const std::string_view header = project.Text(std::string(WithoutSuffix(file, ".cc")) + ".h");
   for (const Function& function : there.functions) {
     if (!behaviour.empty() && ContainsWord(header, function.name.text) &&
-        Behaviour(project, function, {}) == behaviour)
+        Behaviour(project, function, {}, false) == behaviour &&
+        Behaviour(project, function, {}, true) ==
+            Behaviour(project, *method, link.op->op_class, true))
       return function.name.text;
   }
   std::string name = "Get" + PascalCase(link.LegacyName()) + "ExpectedKernelType";

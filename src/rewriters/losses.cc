@@ -97,9 +97,10 @@ std::string Message(const Difference& difference) {
   return fmt::format("{} is {} and will be {}", difference.what, old, now);
 }
 
-void CompareLink(Draft& draft, const OpSchema& old, const OpSchema& now) {
+void CompareLink(Draft& draft, const Link& link, const OpSchema& old, const OpSchema& now) {
   Strings seen;
-  for (Difference difference : Compare(old, now)) {
+  for (const Difference& difference : Compare(old, now)) {
+    if (difference.aspect == Aspect::kKernelDtype && link.has_one_dtype) continue;
     // One line for each input, not one for each backend.
     if (difference.aspect == Aspect::kPlacement) {
       if (Has(seen, difference.subject)) continue;
@@ -157,7 +158,7 @@ void FindLosses(Draft& draft, const Project& after) {
                       &link != &draft.links.back() && !(&link)[1].invokes
                   ? AlignGradient(*old.gradient, *now.gradient)
                   : Renames();
-    CompareLink(draft, old, now);
+    CompareLink(draft, link, old, now);
   }
 }
 

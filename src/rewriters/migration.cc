@@ -53,6 +53,21 @@ std::vector<OperatorPlan> Plans(const std::vector<const Operator*>& operators,
   });
 }
 
+// An operator fares no better than those that must migrate with it.
+void AddInvoked(std::vector<Draft>& drafts) {
+  const std::vector<OperatorPlan> alone = Map(drafts, &Draft::plan);
+  for (Draft& draft : drafts) {
+    std::vector<const Operator*> seen = {draft.plan.op};
+    for (const Draft* last = &draft; last != nullptr && !Has(seen, last->Invoked());) {
+      seen.push_back(last->Invoked());
+      last = Find(drafts, seen.back(), [](const Draft& other) { return other.plan.op; });
+      if (last == nullptr) break;
+      Append(draft.plan.losses, alone[last - drafts.data()].losses);
+      Append(draft.plan.blockers, alone[last - drafts.data()].blockers);
+    }
+  }
+}
+
 std::string_view LibraryOf(const Family& family) {
   return family.name == "static"  ? "generated_static_op"
          : family.name == "fused" ? "generated_fused_op"
@@ -61,9 +76,17 @@ std::string_view LibraryOf(const Family& family) {
 
 }  // namespace
 
-Migration PlanMigration(const Project& project, const std::vector<const Operator*>& operators) {
+Migration PlanMigration(const Project& project, const std::vector<const Operator*>& named) {
   const Dialect dialect(project);
+  std::vector<const Operator*> operators = named;
   std::vector<Draft> drafts = DraftAll(project, dialect, operators);
+  for (size_t i = 0; i < drafts.size(); ++i) {
+    const Operator* invoked = drafts[i].Invoked();
+    if (invoked == nullptr || invoked->hand_written == nullptr || Has(operators, invoked)) continue;
+    operators.push_back(invoked);
+    drafts.push_back(DraftOperator(project, dialect, *invoked));
+    drafts.back().plan.gradient_of = drafts[i].plan.op;
+  }
   const DeadCodeFinder finder(project);
   std::vector<const Registration*> replaced;
   for (const Draft& draft : drafts) Append(replaced, ReplacedRegistrations(draft));
@@ -81,6 +104,7 @@ Migration PlanMigration(const Project& project, const std::vector<const Operator
     Strings migrated;
     for (Draft& draft : drafts) {
       FindLosses(draft, after);
+      if (draft.orphan != nullptr) migrated.push_back(draft.orphan->schema.name);
       for (const Link& link : draft.links) {
         if (link.op != nullptr) migrated.push_back(link.LegacyName());
       }
@@ -113,6 +137,7 @@ std::vector<OperatorPlan> SurveyMigrations(const Project& project) {
       if (!IsBlocked(drafts[i])) FindLosses(drafts[i], after);
     });
   }
+  AddInvoked(drafts);
   return Plans(operators, drafts);
 }
 

@@ -35,6 +35,8 @@ struct OperatorPlan {
   enum class State : uint8_t { kGenerated, kReady, kLossy, kBlocked };
 
   const Operator* op = nullptr;
+  const Operator* gradient_of =
+      nullptr;  // Set if it was not asked for, but is that one's gradient.
   std::vector<Step> steps;
   std::vector<Loss> losses;  // Not all are known while there are blockers.
   std::vector<Blocker> blockers;
@@ -57,9 +59,10 @@ struct Migration {
   }
 };
 
-// Migrates forward operators together, with their gradients. The losses come from applying the
-// edits in memory, reading the result back and comparing it with the old schemas.
-Migration PlanMigration(const Project& project, const std::vector<const Operator*>& operators);
+// Migrates forward operators together, with their gradients, which may be forward operators too.
+// The losses come from applying the edits in memory, reading the result back and comparing the
+// schemas.
+Migration PlanMigration(const Project& project, const std::vector<const Operator*>& named);
 
 // Every forward static operator, each as it would fare if it were migrated alone.
 std::vector<OperatorPlan> SurveyMigrations(const Project& project);

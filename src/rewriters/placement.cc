@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "project/kernel_keys.h"
 #include "rewriters/lines.h"
 #include "support/strings.h"
 
@@ -43,6 +44,15 @@ std::optional<std::vector<std::pair<const Kernel*, size_t>>> Movers(const Projec
   return movers;
 }
 
+// Code that leaves an input in place on all but some backends comes closest to leaving it on all.
+Transform NearestTransform(const Project& project, const HandWritten& op, const Slot& input) {
+  if (input.transform != Transform::kCustom) return input.transform;
+  const Function& method = *FindOverride(project.Cpp(), op.op_class, "GetKernelTypeForVar");
+  return Has(PossibleTransforms(project.Cpp(), method, op.op_class, input.name), Transform::kSkip)
+             ? Transform::kSkip
+             : Transform::kCustom;
+}
+
 Edit LeaveInPlace(const Project& project, const Kernel& kernel, std::vector<size_t> inputs) {
   const Location& braces = kernel.registration->braces;
   const std::string_view text = project.Text(braces.path);
@@ -72,30 +82,38 @@ void DraftPlacement(Draft& draft, Link& link) {
   const Strings base_casts = inherited("data_transform.support_trans_dtype");
   Strings& skips = entry.keys["data_transform.skip_transform"];
   Strings& casts = entry.keys["data_transform.support_trans_dtype"];
-  const bool casts_any = Has(schema.inputs, Transform::kCast, &Slot::transform);
-  std::map<const Kernel*, std::vector<size_t>> settings;
+  std::vector<const DraftArgument*> left;
   for (const DraftArgument& input : entry.interface.inputs) {
     const Slot* slot = schema.Input(input.legacy);
-    const bool matters = slot != nullptr && !slot->moved_by.empty();
-    const Transform transform = slot != nullptr ? slot->transform : Transform::kMove;
-    if (Has(base_skips, input.name) &&
-        (!matters || transform == Transform::kSkip || draft.keeps_base)) {
+    const bool reaches_kernel =
+        slot != nullptr && !(slot->moved_by.empty() && slot->left_by.empty());
+    const bool is_free = !reaches_kernel || slot->moved_by.empty() || draft.keeps_base;
+    const Transform transform =
+        reaches_kernel ? NearestTransform(draft.project, *link.op, *slot) : Transform::kMove;
+    if (Has(base_skips, input.name) && (is_free || transform == Transform::kSkip)) {
       skips.push_back(input.name);
-    } else if (Has(base_casts, input.name)
-                   ? !matters || transform == Transform::kCast || draft.keeps_base
-                   : matters && transform == Transform::kCast) {
+    } else if (transform == Transform::kCast || (Has(base_casts, input.name) && is_free)) {
       casts.push_back(input.name);
-    } else if (matters && transform == Transform::kSkip) {
-      // Where some backends say it in their registration, the others should too. The generator also
-      // drops `support_trans_dtype` beside a `skip_transform`.
-      const auto movers = !slot->left_by.empty() || casts_any
-                              ? Movers(draft.project, schema, slot->name)
-                              : std::nullopt;
-      if (!movers) skips.push_back(input.name);
-      for (size_t i = 0; movers && i < movers->size(); ++i)
-        settings[(*movers)[i].first].push_back((*movers)[i].second);
+    } else if (transform == Transform::kSkip) {
+      left.push_back(&input);
     }
   }
+  // Where every device's kernel says it in its registration, the CPU's should too. The generator
+  // also drops `support_trans_dtype` beside a `skip_transform`.
+  std::map<const Kernel*, std::vector<size_t>> settings;
+  const bool registers = std::ranges::all_of(left, [&](const DraftArgument* input) {
+    const Slot& slot = *schema.Input(input->legacy);
+    const bool only_cpu =
+        !slot.left_by.empty() && std::ranges::all_of(slot.moved_by, [](const Word& backend) {
+          return backend.text == "CPU";
+        });
+    const auto movers =
+        only_cpu || !casts.empty() ? Movers(draft.project, schema, slot.name) : std::nullopt;
+    for (size_t i = 0; movers && i < movers->size(); ++i)
+      settings[(*movers)[i].first].push_back((*movers)[i].second);
+    return movers.has_value();
+  });
+  if (!registers) return Append(skips, Map(left, &DraftArgument::name));
   for (const auto& [kernel, inputs] : settings) {
     draft.kernel_edits.push_back(LeaveInPlace(draft.project, *kernel, inputs));
     draft.plan.steps.push_back(

@@ -120,6 +120,7 @@ std::vector<const Registration*> ReplacedRegistrations(const Draft& draft) {
   using Kind = Registration::Kind;
   const CppIndex& cpp = draft.project.Cpp();
   std::vector<const Registration*> replaced;
+  if (draft.orphan != nullptr) replaced.push_back(draft.orphan->registration);
   for (const Link& link : draft.links) {
     if (link.op == nullptr) continue;
     const std::string& name = link.LegacyName();

@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "analyzers/cpp/tokens.h"
-#include "rewriters/lines.h"
+#include "rewriters/call_text.h"
 #include "support/lists.h"
 #include "support/strings.h"
 
@@ -30,20 +29,9 @@ std::string CommentText(std::string_view comment) {
 
 // The C++ type of a default is part of it: a bare "a" would be stored as `true`.
 std::string DefaultAsWritten(const Project& project, const VersionAction& action) {
-  const Location& call = action.action.where;
-  const Lexed lexed = Lex(call.path, TextAt(project.Text(call.path), call));
-  const Tokens tokens = lexed.tokens;
-  for (size_t i = 0; i < tokens.size(); ++i) {
-    if (!tokens[i].Is('(') || Closer(tokens, i) + 1 != tokens.size()) continue;
-    const std::vector<Tokens> arguments =
-        SplitArguments(Between(tokens, i + 1, tokens.size() - 1), true);
-    if (arguments.size() != 3) break;
-    const Tokens value = arguments[2];
-    // A name of the operator's own file would mean nothing in the generated one.
-    const bool is_local =
-        value.size() == 1 && value[0].IsName() && !IsOneOf(value[0].text, {"true", "false"});
-    if (!is_local) return Spell(value);
-  }
+  const std::vector<std::string> arguments = ArgumentsAt(project, action.action.where);
+  // A name of the operator's own file would mean nothing in the generated one.
+  if (arguments.size() == 3 && !IsIdentifier(arguments[2])) return arguments[2];
   return action.default_value.text;
 }
 

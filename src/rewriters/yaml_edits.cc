@@ -63,9 +63,8 @@ void AddBackwardNames(const Draft& draft, std::vector<Setting>& settings) {
                               ? &old[order - 1]
                               : nullptr;
     if (link.IsCarried() && listed == nullptr) break;
-    aliases.push_back(AliasText(link.entry.name, link.op == nullptr && listed != nullptr
-                                                     ? listed->legacy.text
-                                                     : link.LegacyName()));
+    aliases.push_back(
+        AliasText(link.entry.name, link.IsCarried() ? listed->legacy.text : link.LegacyName()));
     needed = needed || order > 1 || aliases.back() != link.entry.name || !link.key_function.empty();
   }
   const Strings before =
@@ -103,7 +102,9 @@ void WriteCompat(Draft& draft, YamlFiles& files) {
   const std::string& name = draft.links[0].entry.name;
   const std::string& legacy = draft.links[0].LegacyName();
   std::vector<Setting> settings = CompatSettings(draft);
-  const bool renames = legacy != StemOf(draft.compat != nullptr ? draft.compat->legacy.text : name);
+  const bool renames =
+      legacy != StemOf(draft.compat != nullptr ? draft.compat->legacy.text : name) ||
+      (draft.compat != nullptr && StemOf(draft.compat->entry.name.text) != StemOf(name));
   const bool has_own_key = draft.dialect.HasNameKeys();
   if (renames && has_own_key) settings.push_back({"op_name", legacy});
   if (settings.empty() && !renames) return;

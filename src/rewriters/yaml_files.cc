@@ -61,8 +61,10 @@ void YamlFiles::Move(const Entry& entry, const std::vector<Edit>& edits, std::st
   for (Edit& edit : shifted)
     edit.where = Span(path, edit.where.begin - begin, edit.where.end - begin);
   const std::string edited = ApplyEdits(text.substr(begin, extent.end - begin), shifted);
-  changes_[extent.path].replaced[extent.begin] = path == extent.path ? edited : "";
-  if (path == extent.path) return;
+  const bool stays =
+      path == extent.path && SortKey(edited).starts_with(SortKey(TextAt(text, extent)));
+  changes_[extent.path].replaced[extent.begin] = stays ? edited : "";
+  if (stays) return;
   std::string moved;
   for (const std::string_view line : Split(edited, '\n'))
     moved.append(WithoutSuffix(line, "\r")).append(SpellingOf(path).newline);

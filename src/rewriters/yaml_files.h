@@ -18,8 +18,8 @@ class YamlFiles {
 
   // Adds an entry where Paddle's `sort-simple-yaml` hook would put it.
   void Insert(std::string_view path, std::string entry);
-  // Applies edits that lie in the entry and, unless it is in `path` already, moves it there with
-  // the comment that stands on it.
+  // Applies edits that lie in the entry and, unless it is in its place in `path` already, moves
+  // it there with the comment that stands on it.
   void Move(const Entry& entry, const std::vector<Edit>& edits, std::string_view path);
   // Takes a name off an exclude list.
   void Unlist(const Word& name);
