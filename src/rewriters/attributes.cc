@@ -59,7 +59,7 @@ void ConfigureTensors(Draft& draft, const Attribute& attribute, const PassedAttr
 
 std::string TypeFor(const Draft& draft, const Attribute& attribute, const PassedAttribute& passed,
                     const DraftArgument& argument, const Attribute* base) {
-  const std::string old = base != nullptr ? base->yaml_type : "";
+  std::string old = base != nullptr ? base->yaml_type : "";
   const bool takes_tensor =
       attribute.support_tensor || !passed.tensor.empty() || !passed.tensors.empty();
   const TensorAttribute* config = ConfigOf(draft, argument.name);

@@ -191,7 +191,18 @@ class BackwardDrafter {
         Bind(binding, is_output,
              !is_output && LocalOf(binding) != nullptr && IsNeededLater(binding.slot));
     }
-    for (const PassedAttribute& passed : link_.call.attributes) AddAttribute(passed.name);
+    for (const PassedAttribute& passed : link_.call.attributes) {
+      AddAttribute(passed.name);
+      const AttributeBinding* set =
+          Find(gradient_.attributes, passed.name, &AttributeBinding::name);
+      const DraftArgument* own = Find(interface_.attributes, passed.name, &DraftArgument::legacy);
+      if (set == nullptr ||
+          (set->value.IsConstant()
+               ? own != nullptr && !Has(line_.attributes, own->name, &DraftArgument::name)
+               : CopiedBy(*set) == set->name))
+        continue;
+      Refuse(*set);
+    }
     const KernelKey& key = link_.op->schema.kernel_key;
     if (key.dtype == KernelKey::Dtype::kAttribute ||
         key.dtype == KernelKey::Dtype::kAttributeOrInput)
@@ -334,6 +345,25 @@ class BackwardDrafter {
     link_.entry.keys["invoke"] = SpelledLikeBase(std::move(call));
   }
 
+  // The forward operator's attribute that a SetAttr passes on. Anything else would be lost, and
+  // with it the gradient's value.
+  std::string CopiedBy(const AttributeBinding& set) {
+    const Value& value = set.value;
+    if ((value.IsTerm("GetAttr") || value.IsTerm("Attr")) && value.items.size() == 1)
+      return value.items[0].text;
+    Refuse(set);
+    return "";
+  }
+
+  void Refuse(const AttributeBinding& set) {
+    draft_.Block(
+        "gradient",
+        fmt::format("the grad maker sets attribute `{}` to `{}`, which a backward entry cannot say",
+                    set.name, ToString(set.value)),
+        set.value.where.Or(gradient_.op.where),
+        "pass the attribute on as it is, and let a gradient kernel work with it");
+  }
+
   // Empty where the grad maker leaves the attribute to its default.
   std::string InvokedWith(const DraftArgument& attribute) {
     std::string copied = gradient_.all_attributes ? attribute.legacy : "";
@@ -341,7 +371,7 @@ class BackwardDrafter {
       if (set.name != attribute.legacy) continue;
       if (set.value.IsConstant())
         return DefaultText(set.value, attribute.type == "bool" ? "bool" : "");
-      copied = set.value.items.size() == 1 ? set.value.items[0].text : "";
+      copied = CopiedBy(set);
     }
     if (!copied.empty()) AddAttribute(copied);
     const DraftArgument* own =

@@ -170,10 +170,12 @@ class Sweep {
         if (piece.file == file && piece.fate == Piece::Fate::kLives) suspect(piece);
       }
     }
-    for (size_t i = 0; i < queue.size(); ++i) {
+    while (!queue.empty()) {
+      const Piece& user = *queue.back();
+      queue.pop_back();
       for (Piece& piece : pieces_) {
-        if (piece.fate == Piece::Fate::kLives && !piece.rooted &&
-            Sees(queue[i]->file, piece.file) && UserIn(*queue[i], piece) != nullptr)
+        if (piece.fate == Piece::Fate::kLives && !piece.rooted && Sees(user.file, piece.file) &&
+            UserIn(user, piece) != nullptr)
           suspect(piece);
       }
     }
@@ -217,14 +219,15 @@ class Sweep {
     for (Piece& piece : pieces_) {
       if (piece.fate == Piece::Fate::kSuspect) suspects.push_back(&piece);
     }
-    for (size_t i = 0; i < queue.size(); ++i) {
+    while (!queue.empty()) {
+      const Piece& live = *queue.back();
+      queue.pop_back();
       for (Piece* piece : suspects) {
         // A header names the source file's definitions of what it declares.
-        const bool related =
-            Sees(queue[i]->file, piece->file) ||
-            (IsHeader(*queue[i]->file) && !piece->inert && SharesName(*queue[i], *piece));
+        const bool related = Sees(live.file, piece->file) ||
+                             (IsHeader(*live.file) && !piece->inert && SharesName(live, *piece));
         const Declaration* user =
-            piece->fate == Piece::Fate::kSuspect && related ? UserIn(*queue[i], *piece) : nullptr;
+            piece->fate == Piece::Fate::kSuspect && related ? UserIn(live, *piece) : nullptr;
         if (user != nullptr) acquit(*piece, {user->name, user->extent});
       }
     }

@@ -69,7 +69,14 @@ Draft Placed(const Draft& chain, bool follows_invoked) {
   } else if (home == nullptr) {
     shared.Block("no static file", "this tree has no YAML file for static operators alone",
                  schema.where, "add static_ops.yaml and static_backward.yaml");
-  } else if (const std::string change = WhyNotShared(shared); !change.empty()) {
+  } else if (const std::string change = WhyNotShared(shared);
+             !change.empty() && invoked != nullptr && dialect.StaticOnly(true) != nullptr) {
+    shared.Block(
+        "gradient",
+        fmt::format("its gradient invokes `{}`, so it must share the dygraph API's entry, but {}",
+                    chain.Invoked()->legacy_name, change),
+        base->Where(), "make the two agree, or give the gradient an operator of its own");
+  } else if (!change.empty()) {
     shared.Lose("dygraph API", schema.name,
                 "the dygraph API changes too, since it shares the entry: " + change, base->Where());
   }

@@ -37,7 +37,7 @@ bool LendsSigFunction(const Draft& draft, const Link& link) {
   return draft.dialect.Reads("manual_signature") &&
          std::ranges::any_of(draft.project.Cpp().All(Registration::Kind::kMapping),
                              [&](const Registration* mapping) {
-                               return mapping->Name().text != link.LegacyName() &&
+                               return !Has(draft.links, mapping->Name().text, &Link::LegacyName) &&
                                       LastName(mapping->arguments[1].text) == name;
                              });
 }

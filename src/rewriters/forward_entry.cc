@@ -155,6 +155,8 @@ class ForwardDrafter {
     std::vector<DraftArgument>& arguments = interface_.*section.draft;
     auto match = [&](std::string_view legacy, const std::string& name) {
       DraftArgument* argument = Find(arguments, legacy, &DraftArgument::legacy);
+      const PassedAttribute* passed = Find(link_.call.attributes, legacy, &PassedAttribute::name);
+      if (passed != nullptr && passed->varies) return;
       if (argument != nullptr && argument->base.empty() && FindArgument(own, name) != nullptr &&
           !Has(arguments, name, &DraftArgument::base))
         argument->name = argument->base = name;

@@ -100,7 +100,7 @@ class InferMetaDrafter {
         candidates.push_back(entry->op->infer_meta.text);
     }
     candidates.push_back(PascalCase(kernel) + "InferMeta");
-    const std::string named = link_.base != nullptr ? link_.base->op->infer_meta.text : "";
+    std::string named = link_.base != nullptr ? link_.base->op->infer_meta.text : "";
     candidates.push_back(named);
     candidates.push_back(CopyingInferMeta());
     for (const std::string& candidate : candidates) {
@@ -165,10 +165,12 @@ class InferMetaDrafter {
       const Kernel* kernel = FunctionKernel(draft_.project, branch.kernel.text);
       const std::string misfit = kernel != nullptr ? Misfit(prototype, kernel) : "";
       if (misfit.empty()) continue;
-      return draft_.Lose("InferShape", schema_.name,
-                         fmt::format("where the sig function picks kernel `{}`, `{}` gets {}",
-                                     kernel->name, prototype.name.text, misfit),
-                         branch.where);
+      return draft_.Block("InferMeta does not fit",
+                          fmt::format("where the sig function picks kernel `{}`, `{}` would get {}",
+                                      kernel->name, prototype.name.text, misfit),
+                          branch.where,
+                          "give the sig function a branch for `ctx.IsForInferShape()` with the "
+                          "InferMeta's arguments");
     }
   }
 

@@ -135,7 +135,7 @@ class KernelChoiceDrafter {
     const std::string decider = !is_default            ? (exact.empty() ? "" : Decider(exact))
                                 : deciders.size() == 1 ? InputName(deciders[0])
                                                        : "";
-    const Strings inherited = Inherited("kernel.data_type");
+    Strings inherited = Inherited("kernel.data_type");
     if (link_.base != nullptr && !decider.empty() && (is_default || !inherited.empty()) &&
         Decider(inherited) == decider)
       return inherited;

@@ -141,17 +141,10 @@ class MethodMover {
         copied_.push_back(&declaration);
         const std::string_view text = TextAt(project_.Text(file->path), declaration.extent);
         const Lexed lexed = Lex(file->path, text);
-        const bool is_function = declaration.kind == Declaration::Kind::kFunction;
-        if (is_function && !HasToken(lexed.tokens, "{")) continue;
+        if (declaration.kind == Declaration::Kind::kFunction && !HasToken(lexed.tokens, "{"))
+          continue;
         if (!AddHelpers(lexed.tokens, function)) return false;
-        // The original may live on, and two must not clash when they are linked.
-        const bool hides =
-            is_function && !text.starts_with("static") && !text.starts_with("template");
-        const std::string_view rest = hides ? WithoutPrefix(text, "inline ") : text;
-        function.helpers.push_back(
-            {declaration.name,
-             hides ? ReflowHead("static " + std::string(rest), text.size() - rest.size())
-                   : std::string(text)});
+        function.helpers.emplace_back(declaration.name, text);
       }
     }
     return true;
@@ -238,9 +231,12 @@ std::vector<Edit> KeyFunctionEdits(const Project& project, std::string_view file
   std::vector<Include> includes;
   Strings helpers;
   for (const KeyFunction& function : functions) {
+    std::string copies;
     for (const auto& [name, text] : function.helpers) {
-      if (!Has(helpers, text)) definitions += "\n" + helpers.emplace_back(text) + "\n";
+      if (!Has(helpers, text)) copies += "\n" + helpers.emplace_back(text) + "\n";
     }
+    // The originals may live on, and must not clash with these when they are linked.
+    if (!copies.empty()) definitions += "\nnamespace {\n" + copies + "\n}  // namespace\n";
     declarations += "\n" + Head(function, "ctx") + ";\n";
     definitions += "\n" + Head(function, function.context) + " {\n" + function.body + "}\n";
     Append(includes, function.includes);

@@ -98,15 +98,17 @@ void DraftPlacement(Draft& draft, Link& link) {
       left.push_back(&input);
     }
   }
-  // Where every device's kernel says it in its registration, the CPU's should too. The generator
-  // also drops `support_trans_dtype` beside a `skip_transform`.
+  // Where every device's kernel says it in its registration and the CPU's is silent, that should
+  // say it too. The generator also drops `support_trans_dtype` beside a `skip_transform`.
+  const bool cpu_has_say = std::ranges::any_of(
+      schema.inputs, [](const Slot& slot) { return Has(slot.left_by, "CPU", &Word::text); });
   std::map<const Kernel*, std::vector<size_t>> settings;
   const bool registers = std::ranges::all_of(left, [&](const DraftArgument* input) {
     const Slot& slot = *schema.Input(input->legacy);
-    const bool only_cpu =
-        !slot.left_by.empty() && std::ranges::all_of(slot.moved_by, [](const Word& backend) {
-          return backend.text == "CPU";
-        });
+    const bool only_cpu = !cpu_has_say && !slot.left_by.empty() &&
+                          std::ranges::all_of(slot.moved_by, [](const Word& backend) {
+                            return backend.text == "CPU";
+                          });
     const auto movers =
         only_cpu || !casts.empty() ? Movers(draft.project, schema, slot.name) : std::nullopt;
     for (size_t i = 0; movers && i < movers->size(); ++i)

@@ -12,7 +12,4 @@ namespace opmigrate {
 // The statements of a method's `body`, edited and with `indent` columns less, as whole lines.
 std::string Reflow(std::string_view body, const std::vector<Edit>& edits, size_t indent);
 
-// A function that has gained `static` in place of `dropped` bytes, with its parameters realigned.
-std::string ReflowHead(const std::string& function, size_t dropped);
-
 }  // namespace opmigrate

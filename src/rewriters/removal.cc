@@ -33,8 +33,8 @@ void InspectClashes(Draft& draft, const Link& link, const DeadCode& dead) {
       continue;
     const Strings others = OtherUsers(draft, *type);
     Word user = Lookup(dead.users, name);
-    for (size_t i = 0; i < others.size(); ++i) {
-      for (const Class* other : draft.project.OperatorNamed(others[i])->hand_written->classes) {
+    for (const std::string& op : others) {
+      for (const Class* other : draft.project.OperatorNamed(op)->hand_written->classes) {
         if (Has(other->bases, name, [](const Word& base) { return LastName(base.text); }))
           user = other->name;
       }

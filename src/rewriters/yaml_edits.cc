@@ -69,9 +69,7 @@ void AddBackwardNames(const Draft& draft, std::vector<Setting>& settings) {
   }
   const Strings before =
       Map(old, [](const Alias& alias) { return AliasText(alias.name.text, alias.legacy.text); });
-  if (aliases.empty() || aliases == before ||
-      (!needed && before.empty() && draft.compat != nullptr))
-    return;
+  if (aliases.empty() || aliases == before || (!needed && before.empty())) return;
   if (draft.dialect.HasNameKeys())
     return settings.push_back({"grad_op_name", draft.links[1].LegacyName()});
   settings.insert(settings.begin(), {"backward", Join(aliases)});
