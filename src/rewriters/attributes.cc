@@ -18,8 +18,16 @@ std::string Escaped(std::string_view text) {
 
 const TensorAttribute* ConfigOf(const Draft& draft, std::string_view name) {
   if (draft.compat == nullptr) return nullptr;
-  return Find(draft.compat->tensor_attributes, name,
-              [](const TensorAttribute& item) { return std::string_view(item.name.text); });
+  return Find(draft.compat->tensor_attributes, name, [](const TensorAttribute& item) { return std::string_view(item.name.text); });
+}
+
+bool TakesTensor(const Attribute& attribute, const PassedAttribute& passed) {
+  return attribute.support_tensor || !passed.tensor.empty() || !passed.tensors.empty();
+}
+
+PassedAttribute AsPassed(const Draft& draft, const Attribute& attribute) {
+  const PassedAttribute* found = Find(draft.links[0].call.attributes, attribute.name, &PassedAttribute::name);
+  return found != nullptr ? *found : PassedAttribute();
 }
 
 void ConfigureTensors(Draft& draft, const Attribute& attribute, const PassedAttribute& passed,
@@ -60,8 +68,7 @@ void ConfigureTensors(Draft& draft, const Attribute& attribute, const PassedAttr
 std::string TypeFor(const Draft& draft, const Attribute& attribute, const PassedAttribute& passed,
                     const DraftArgument& argument, const Attribute* base) {
   std::string old = base != nullptr ? base->yaml_type : "";
-  const bool takes_tensor =
-      attribute.support_tensor || !passed.tensor.empty() || !passed.tensors.empty();
+  const bool takes_tensor = TakesTensor(attribute, passed);
   const TensorAttribute* config = ConfigOf(draft, argument.name);
   if (config != nullptr ? config->int_array : IsOneOf(attribute.type, {"int[]", "int64_t[]"})) {
     // An IntArray can do without a companion input, which a Scalar cannot.
@@ -125,10 +132,15 @@ bool IsTensorAttribute(std::string_view type) {
   return type == "IntArray" || (type.starts_with("Scalar") && type != "Scalar[]");
 }
 
+bool WouldGainTensor(const Draft& draft, const Attribute& attribute, std::string_view name) {
+  const TensorAttribute* config = ConfigOf(draft, name);
+  return config != nullptr && !TakesTensor(attribute, AsPassed(draft, attribute)) &&
+         (!config->int_array || config->support_tensor || !config->tensor_name.empty() || !config->tensors_name.empty());
+}
+
 void DraftAttribute(Draft& draft, const Attribute& attribute, DraftArgument& argument) {
   const Link& link = draft.links[0];
-  const PassedAttribute* found = Find(link.call.attributes, attribute.name, &PassedAttribute::name);
-  const PassedAttribute passed = found != nullptr ? *found : PassedAttribute();
+  const PassedAttribute passed = AsPassed(draft, attribute);
   const Argument* spelled = link.base != nullptr ? link.base->FindArgument(argument.base) : nullptr;
   const Attribute* base =
       spelled != nullptr ? Find(link.base->schema.attributes, argument.base, &Attribute::yaml_name)

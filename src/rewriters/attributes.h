@@ -14,6 +14,8 @@ bool IsPlainType(std::string_view type);
 // `Scalar`, `Scalar(int)` or `IntArray`: the types that may arrive as tensors.
 bool IsTensorAttribute(std::string_view type);
 
+// Whether op_compat lets an argument of that name be a tensor, which the attribute never is.
+bool WouldGainTensor(const Draft& draft, const Attribute& attribute, std::string_view name);
 // Sets the type and default of the forward entry's `argument`, and what op_compat says about it.
 void DraftAttribute(Draft& draft, const Attribute& attribute, DraftArgument& argument);
 // Once one attribute has a default the generator wants one for all that follow.

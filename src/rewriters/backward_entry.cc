@@ -140,9 +140,7 @@ class BackwardDrafter {
     arguments.push_back(argument);
     const Parameter* parameter = link_.call.ParameterFor(Parameter::Role::kInput, binding.slot);
     const bool may_be_absent = Has(Lookup(parent_.entry.keys, "optional"), Above(*local).name);
-    const bool optional =
-        argument.base.empty()
-            ? !is_output && (may_be_absent || (parameter != nullptr && parameter->optional))
+    const bool optional = argument.base.empty() ? !is_output && (parameter != nullptr ? parameter->optional : may_be_absent)
             : Has(base_->optional, argument.base, &Word::text);
     if (!link_.invokes && (optional || (binding.conditional && may_be_absent && !is_output)))
       link_.entry.keys["optional"].push_back(argument.name);
@@ -207,6 +205,10 @@ class BackwardDrafter {
     if (key.dtype == KernelKey::Dtype::kAttribute ||
         key.dtype == KernelKey::Dtype::kAttributeOrInput)
       AddAttribute(key.first);
+    // An `invoke` can pass on only what the entry above it lists.
+    if (order_ + 1 < draft_.links.size() && draft_.links[order_ + 1].invokes && link_.op->schema.gradient->all_attributes) {
+      for (const DraftArgument& attribute : line_.attributes) AddAttribute(attribute.legacy);
+    }
   }
 
   void AddAttribute(const std::string& legacy) {
@@ -223,6 +225,8 @@ class BackwardDrafter {
           argument.type = old->type.text;
         if (argument.type == old->type.text) argument.value = old->default_value.text;
       }
+      const bool needs_default = !interface_.attributes.empty() && !interface_.attributes.back().value.empty();
+      if (needs_default && argument.value.empty() && argument.type == type) argument.value = parent_.entry.interface.attributes[local - line_.attributes.data()].value;
       interface_.attributes.push_back(std::move(argument));
     } else if (set != nullptr && set->value.IsConstant() && parameter != nullptr &&
                IsPlainType(parameter->type)) {
@@ -342,6 +346,14 @@ class BackwardDrafter {
     }
     call.resize(std::max(
         set, std::min(call.size(), base_ != nullptr ? KeyOf(*base_, "invoke").size() : 0)));
+    // The generator looks for a passed attribute at the same position among the operator's own.
+    const size_t inputs = target->interface.inputs.size();
+    for (size_t i = parent_.entry.interface.attributes.size(); i + inputs + 1 < call.size(); ++i) {
+      const std::string& legacy = target->interface.attributes[i].legacy;
+      if (!Has(line_.attributes, legacy, &DraftArgument::legacy)) continue;
+      draft_.Block("gradient", fmt::format("the generator fails on an `invoke` that has `{}` in a later position than the operator has", legacy),
+                   gradient_.op.where, "give the gradient an operator of its own");
+    }
     link_.entry.keys["invoke"] = SpelledLikeBase(std::move(call));
   }
 

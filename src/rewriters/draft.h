@@ -56,6 +56,10 @@ struct Draft {
   std::vector<KeyFunction> key_functions;
   std::vector<Edit> kernel_edits;
 
+  bool ListsAsManual(std::string_view name) const {
+    return compat != nullptr && Has(compat->manual_signature, StemOf(name), [](const Word& word) { return StemOf(word.text); });
+  }
+
   // The other forward operator that a gradient is, or null.
   const Operator* Invoked() const {
     for (size_t order = 1; order < links.size(); ++order) {

@@ -29,6 +29,18 @@ Draft Drafted(Draft draft, bool keeps_base) {
   return draft;
 }
 
+// A static-only gradient need not call optional what its grad maker always passes and its kernel needs.
+void DropDygraphOptionals(Draft& draft) {
+  for (size_t order = 1; order < draft.links.size(); ++order) {
+    Link& link = draft.links[order];
+    for (const DraftArgument& input : link.entry.interface.inputs) {
+      const Parameter* parameter = link.call.ParameterFor(Parameter::Role::kInput, input.legacy);
+      const Binding* binding = Find(draft.links[order - 1].op->schema.gradient->inputs, input.legacy, &Binding::slot);
+      if (parameter != nullptr && !parameter->optional && binding != nullptr && !binding->conditional) std::erase(link.entry.keys["optional"], input.name);
+    }
+  }
+}
+
 // The family whose generator run has the operator that the gradient invokes; null for any.
 const Family* FamilyToJoin(const Draft& chain, bool prefers_own);
 
@@ -52,6 +64,7 @@ Draft Placed(const Draft& chain, bool follows_invoked) {
   if (own != nullptr && (home == nullptr || !reason.empty())) {
     exact.family = own;
     exact.why_not_shared = reason;
+    DropDygraphOptionals(exact);
     return exact;
   }
   Draft shared = reason.empty() ? std::move(exact) : Drafted(chain, true);

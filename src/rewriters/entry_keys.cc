@@ -74,7 +74,7 @@ void DraftKernels(Draft& draft, Link& link) {
     if (varying != nullptr || argument != nullptr)
       parameters.push_back(varying != nullptr ? varying->name.text : argument->name);
   }
-  if (GeneratesSameSignature(schema, AsGenerated(draft, link)) && !LendsSigFunction(draft, link))
+  if (!draft.ListsAsManual(entry.name) && GeneratesSameSignature(schema, AsGenerated(draft, link)) && !LendsSigFunction(draft, link))
     return;
 
   const Location where = schema.signatures[0].where.Or(schema.where);

@@ -148,6 +148,11 @@ class ForwardDrafter {
     return draft_.compat != nullptr ? draft_.compat->*section.compat : kNone;
   }
 
+  bool IsForPir(std::string_view name, std::string_view legacy) const {
+    const Attribute* attribute = AttributeNamed(legacy);
+    return attribute != nullptr && !draft_.keeps_base && WouldGainTensor(draft_, *attribute, name);
+  }
+
   // Finds each argument in the base entry, by the surest sign first.
   void MatchBase(const Section& section) {
     const OpEntry& base = *link_.base->op;
@@ -156,7 +161,7 @@ class ForwardDrafter {
     auto match = [&](std::string_view legacy, const std::string& name) {
       DraftArgument* argument = Find(arguments, legacy, &DraftArgument::legacy);
       const PassedAttribute* passed = Find(link_.call.attributes, legacy, &PassedAttribute::name);
-      if (passed != nullptr && passed->varies) return;
+      if ((passed != nullptr && passed->varies) || (section.role == Role::kAttribute && IsForPir(name, legacy))) return;
       if (argument != nullptr && argument->base.empty() && FindArgument(own, name) != nullptr &&
           !Has(arguments, name, &DraftArgument::base))
         argument->name = argument->base = name;
@@ -187,7 +192,7 @@ class ForwardDrafter {
 
   // Other entries of this name go by the same op_compat entry.
   bool IsFree(const std::string& name, const std::string& legacy) const {
-    if (interface_.With(&DraftArgument::name, name) != nullptr) return false;
+    if (interface_.With(&DraftArgument::name, name) != nullptr || IsForPir(name, legacy)) return false;
     if (link_.base != nullptr && link_.base->FindArgument(name) != nullptr) return false;
     return std::ranges::all_of(kSections, [&](const Section& section) {
       return std::ranges::none_of(Aliases(section), [&](const WordPair& alias) {
@@ -202,7 +207,7 @@ class ForwardDrafter {
         const WordPair* alias = Find(Aliases(section), argument.legacy,
                                      [](const WordPair& pair) { return pair.to.text; });
         const bool keeps = section.role == Role::kAttribute && IsIdentifier(argument.legacy);
-        std::string name = alias != nullptr ? alias->from.text
+        std::string name = alias != nullptr && IsFree(alias->from.text, argument.legacy) ? alias->from.text
                            : keeps          ? argument.legacy
                                             : SnakeCase(argument.legacy);
         while (!IsFree(name, argument.legacy))

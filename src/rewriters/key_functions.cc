@@ -86,7 +86,7 @@ class MethodMover {
   static bool MayBeNeeded(std::string_view path) {
     return path.starts_with("paddle/") &&
            std::ranges::none_of(std::array{"/operators/", "infermeta", "infershape", "registry.h",
-                                           "/prim/", "/kernels/"},
+                                           "/prim/", "/operator.h", "/kernels/"},
                                 [&](std::string_view part) { return Contains(path, part); });
   }
 
@@ -144,7 +144,7 @@ class MethodMover {
         if (declaration.kind == Declaration::Kind::kFunction && !HasToken(lexed.tokens, "{"))
           continue;
         if (!AddHelpers(lexed.tokens, function)) return false;
-        function.helpers.emplace_back(declaration.name, text);
+        function.helpers.emplace_back(declaration.name, WithStarsOnTypes(std::string(text)));
       }
     }
     return true;

@@ -1,5 +1,8 @@
 #include "rewriters/reflow.h"
 
+#include <array>
+
+#include "analyzers/cpp/tokens.h"
 #include "rewriters/lines.h"
 #include "support/lists.h"
 #include "support/strings.h"
@@ -31,23 +34,38 @@ std::string OnOneLine(const Statement& lines) {
   return text;
 }
 
-// The ways in which clang-format breaks a statement in two, in its order of liking.
-std::vector<Statement> TwoLineForms(size_t indent, const std::string& text) {
+// The `(` that the statement's last `)` closes, if no other stands before it.
+size_t OnlyCall(const std::string& text) {
+  const size_t open = text.find('(');
+  int depth = 0;
+  for (size_t i = open; i < text.size() && text.ends_with(");"); ++i) {
+    depth += text[i] == '(' ? 1 : text[i] == ')' ? -1 : 0;
+    if (depth == 0) return i + 2 == text.size() ? open : std::string::npos;
+  }
+  return std::string::npos;
+}
+
+// The simple ways in which clang-format breaks a statement, in its order of liking.
+std::vector<Statement> BrokenForms(size_t indent, const std::string& text) {
   std::vector<Statement> forms;
   if (text.starts_with("if") || Contains(text, "?") || Contains(text, "<<")) return forms;
-  const size_t open = text.find('(');
-  if (const size_t equals = text.find(" = "); equals < open)
-    forms.push_back(
-        {{indent, text.substr(0, equals + 2)}, {indent + kContinuation, text.substr(equals + 3)}});
-  if (open == std::string::npos || !text.ends_with(");")) return forms;
-  const std::string_view inside = std::string_view(text).substr(open + 1, text.size() - open - 3);
-  const std::vector<std::string_view> arguments = SplitOutside(inside, "(){}");
-  if (arguments.size() == 2 && inside.find(')') >= inside.find('(')) {
-    forms.push_back({{indent, text.substr(0, open + 1).append(arguments[0]) + ","},
-                     {indent + open + 1, std::string(arguments[1]) + ");"}});
+  if (const size_t equals = text.find(" = "); equals < text.find('('))
+    forms.push_back({{indent, text.substr(0, equals + 2)}, {indent + kContinuation, text.substr(equals + 3)}});
+  const size_t open = OnlyCall(text);
+  if (open == std::string::npos || open + 3 == text.size()) return forms;
+  const CodeLine head{indent, text.substr(0, open + 1)};
+  Statement aligned;
+  Statement hanging = {head};
+  const std::vector<std::string_view> arguments = SplitOutside(std::string_view(text).substr(open + 1, text.size() - open - 3), "(){}");
+  for (const std::string_view& argument : arguments) {
+    const std::string item = std::string(argument) + (&argument == &arguments.back() ? ");" : ",");
+    aligned.push_back(aligned.empty() ? CodeLine{indent, head.text + item} : CodeLine{indent + open + 1, item});
+    hanging.push_back({indent + kContinuation, item});
   }
-  forms.push_back(
-      {{indent, text.substr(0, open + 1)}, {indent + kContinuation, text.substr(open + 1)}});
+  if (arguments.size() == 2) forms.push_back(aligned);
+  forms.push_back({head, {indent + kContinuation, text.substr(open + 1)}});
+  
+  Append(forms, std::array{aligned, hanging});
   return forms;
 }
 
@@ -57,7 +75,7 @@ Statement Rebroken(const Statement& lines) {
   if (Contains(text, "//") || Contains(text, "\" \"") || Contains(text, "R\"") ||
       text.starts_with('#'))
     return lines;
-  std::vector<Statement> forms = TwoLineForms(lines[0].indent, text);
+  std::vector<Statement> forms = BrokenForms(lines[0].indent, text);
   forms.insert(forms.begin(), Statement{{lines[0].indent, text}});
   const auto fitting = std::ranges::find_if(forms, Fits);
   return fitting != forms.end() ? *fitting : lines;
@@ -85,8 +103,22 @@ ptrdiff_t ShiftOf(size_t indent, const std::vector<MovedLine>& above,
 
 }  // namespace
 
+std::string WithStarsOnTypes(std::string code) {
+  const std::string original = code;
+  const Lexed lexed = Lex("", original);
+  const Tokens tokens = lexed.tokens;
+  for (size_t i = 1; i + 1 < tokens.size(); ++i) {
+    const Token& type = tokens[i - 1];
+    const bool is_type = type.IsName() ? !IsOneOf(type.text, {"return", "else", "case", "delete", "throw", "do"}) : type.Is('>') && i > 1 && Touch(tokens[i - 2], type);
+    if (is_type && (tokens[i].Is('*') || tokens[i].Is('&')) && type.offset + type.text.size() + 1 == tokens[i].offset &&
+        original[tokens[i].offset - 1] == ' ' && tokens[i + 1].IsName() && Touch(tokens[i], tokens[i + 1]))
+      std::swap(code[tokens[i].offset - 1], code[tokens[i].offset]);
+  }
+  return code;
+}
+
 std::string Reflow(std::string_view body, const std::vector<Edit>& edits, size_t indent) {
-  const std::string edited = ApplyEdits(body, edits);
+  const std::string edited = WithStarsOnTypes(ApplyEdits(body, edits));
   // Such a line would lose bytes of its string.
   if (Contains(body, "R\"") || std::ranges::count(edited, '\n') != std::ranges::count(body, '\n'))
     return "  " + std::string(Trim(edited)) + "\n";

@@ -77,15 +77,12 @@ void AddBackwardNames(const Draft& draft, std::vector<Setting>& settings) {
 
 std::vector<Setting> CompatSettings(const Draft& draft) {
   std::vector<Setting> settings = draft.compat_settings;
-  const CompatEntry none;
-  const CompatEntry& old = draft.compat != nullptr ? *draft.compat : none;
   for (const Link& link : draft.links) {
     const std::string& name = link.entry.name;
     if (!link.key_function.empty())
       settings.push_back({"get_expected_kernel_type." + name, link.key_function});
-    if (link.manual_signature && !Has(old.manual_signature, StemOf(name),
-                                      [](const Word& word) { return StemOf(word.text); }))
-      settings.push_back({"manual_signature", name, true});
+    if (link.manual_signature && !draft.ListsAsManual(name))
+settings.push_back({"manual_signature", name, true});
   }
   AddBackwardNames(draft, settings);
   const Strings order = {"backward", "inputs", "outputs", "attrs", "scalar", "int_array", "extra"};
