@@ -92,7 +92,7 @@ void Save(const fs::path& copy, std::string_view content, const fs::path& origin
 }
 
 void Install(const fs::path& copy, const ContentId& id, const fs::path& file) {
-  if (id == ContentId()) {
+  if (id == kNoContent) {
     if (unlink(file.c_str()) != 0) FailTo("remove", file);
   } else {
     fs::create_directories(file.parent_path());
