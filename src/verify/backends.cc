@@ -254,7 +254,7 @@ class Session {
       if (ran(i) && !ChoiceIsKnown(chain[i])) {
         AddOnce(
             cpu.notes,
-            chain[i].name + " chooses its dtype by custom code; that of its first input was used");
+            chain[i].name + " chooses its dtype by custom code, which was not run: its first input, or else its attribute `dtype`, decided");
       }
       for (size_t j = 0; whole && ran(i) && j < chain[i].signatures.size(); ++j) {
         const Signature& signature = chain[i].signatures[j];

@@ -200,7 +200,7 @@ std::vector<Items> ValuesFor(const Subject& subject, const Attribute& attribute,
   } else if (type == "int" || type == "int64_t") {
     values = {{"1"}, {"2"}, {"0"}, {"-1"}, {"3"}, {"12"}};
     // Two axes must differ, and few operators check that they do.
-    std::ranges::stable_partition(values, [&](const Items& items) {
+    std::stable_partition(values.begin(), values.end(), [&](const Items& items) {
       return std::ranges::none_of(schema.attributes, [&](const Attribute& other) {
         return other.name != attribute.name && other.type == type && other.default_value &&
                ItemsOf(*other.default_value) == items;

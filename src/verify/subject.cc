@@ -102,9 +102,8 @@ Chain ChainOf(const Project& project, const std::string& name) {
 }
 
 Subject MakeSubject(const Project& project, Chain old_chain, Chain new_chain) {
-  Subject subject{.name = new_chain.at(0).name,
-                  .old_chain = std::move(old_chain),
-                  .new_chain = std::move(new_chain)};
+  Subject subject{.old_chain = std::move(old_chain), .new_chain = std::move(new_chain)};
+  subject.name = subject.new_chain.at(0).name;
   for (const Chain* chain : {&subject.old_chain, &subject.new_chain}) {
     for (const OpSchema& schema : *chain) {
       for (const Signature& signature : schema.signatures) {

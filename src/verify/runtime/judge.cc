@@ -213,7 +213,7 @@ class Trial {
     for (const auto& [name, value] : step.outputs) {
       if (!value.bytes.empty() &&
           value.bytes.find_first_not_of(setting_.fill) == std::string::npos) {
-        result_.notes.push_back(step.kernel + " allocates " + name + " but does not write it");
+        result_.notes.push_back("for some input " + step.kernel + " leaves " + name + " unwritten");
       }
     }
   }

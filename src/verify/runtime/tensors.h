@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <memory>
@@ -70,7 +71,7 @@ inline phi::DeviceContext& Device(bool gpu) {
 }
 
 inline std::vector<int64_t> ShapeOf(const phi::DDim& dims) {
-  std::vector<int64_t> shape(dims.size());
+  std::vector<int64_t> shape(std::max(dims.size(), 0));  // The rank is -1 until it is set.
   for (int i = 0; i < dims.size(); ++i) shape[i] = dims[i];
   return shape;
 }
