@@ -72,14 +72,19 @@ def generate(root: Path, scratch: Path) -> None:
             "backward_yaml": parsed["backward"][0],
             "op_compat_yaml": folder / "op_compat.yaml",
             "op_version_yaml": folder / "op_version.yaml",
-            "output_op": root / f"paddle/fluid/operators/emitted{number}_op.cc",
             "output_arg_map": root / f"paddle/fluid/operators/emitted{number}_sig.cc",
         }
         if number == 0 and (folder / "legacy/ops_exclude.yaml").exists():
             options["ops_exclude_yaml"] = folder / "legacy/ops_exclude.yaml"
             options["backward_exclude_yaml"] = folder / "legacy/backward_exclude.yaml"
         flat = [part for name, path in options.items() for part in (f"--{name}_path", str(path))]
-        run_script(root, "generate_op.py", *flat)
+        # As in Paddle's build, the main family is spread over four files once the generator can.
+        spreads = number == 0 and "nargs" in (root / GENERATOR / "generate_op.py").read_text()
+        outputs = [
+            root / f"paddle/fluid/operators/emitted{number}{part}_op.cc"
+            for part in ("abcd" if spreads else "a")
+        ]
+        run_script(root, "generate_op.py", *flat, "--output_op_path", *outputs)
 
 
 def reset(checkout: Checkout) -> None:

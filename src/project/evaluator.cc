@@ -213,7 +213,7 @@ class Evaluator {
     const std::vector<Syntax>& parts = node.children;
     switch (node.kind) {
       case Kind::kString:
-        return Value::String(node.text);
+        return FoldString(node.text);
       case Kind::kNumber:
         return FoldNumber(node.text);
       case Kind::kName:

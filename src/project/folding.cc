@@ -102,6 +102,21 @@ Value FoldNumber(std::string_view literal) {
   return value;
 }
 
+Value FoldString(std::string_view content) {
+  std::string text;
+  for (size_t at = 0; (at = content.find('\\')) != std::string_view::npos;) {
+    const std::string digits(content.substr(at + 1, 3));
+    const bool octal =
+        digits.size() == 3 && digits.find_first_not_of("01234567") == std::string::npos;
+    const int code = octal ? std::stoi(digits, nullptr, 8) : 0;
+    const bool plain = code >= ' ' && code <= '~' && code != '"' && code != '\\';
+    text += content.substr(0, plain ? at : at + 2);
+    if (plain) text += static_cast<char>(code);
+    content.remove_prefix(std::min(content.size(), at + (plain ? 4 : 2)));
+  }
+  return Value::String(text.append(content));
+}
+
 Value FoldUnary(const std::string& op, Value operand) {
   if (op == "*" || op == "&" || op == "+") return operand;
   if (op == "!" && operand.IsNumber()) return Boolean(operand.number == 0);

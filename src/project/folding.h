@@ -11,6 +11,8 @@
 namespace opmigrate {
 
 Value FoldNumber(std::string_view literal);
+// Escapes stay, but for octal ones of plain characters, which is how YAML `args` must spell commas.
+Value FoldString(std::string_view content);
 Value FoldUnary(const std::string& op, Value operand);
 Value FoldBinary(const std::string& op, Value left, Value right);
 Value Choose(Value test, Value then, Value otherwise);

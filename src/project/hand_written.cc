@@ -138,9 +138,19 @@ void Inherit(const OpSchema& forward, OpSchema& schema) {
   }
 }
 
+// Generated grad makers pass on `AxisTensor` if it is there, even for an operator that has none.
+void DropDeadBindings(OpSchema& schema) {
+  if (!schema.gradient || !schema.Knows(Part::kInterface)) return;
+  std::erase_if(schema.gradient->inputs, [&](const Binding& binding) {
+    return binding.conditional && binding.source == Binding::Source::kInput &&
+           binding.slot == binding.forward_slot && Contains(binding.slot, "Tensor") &&
+           schema.Input(binding.slot) == nullptr;
+  });
+}
+
 void LinkGradients(std::vector<HandWritten>& ops) {
   std::unordered_map<std::string_view, HandWritten*> makerless;
-  std::vector<const HandWritten*> queue;
+  std::vector<HandWritten*> queue;
   for (HandWritten& op : ops) {
     if (op.maker.classes.empty()) {
       makerless.emplace(op.schema.name, &op);
@@ -149,7 +159,8 @@ void LinkGradients(std::vector<HandWritten>& ops) {
     }
   }
   for (size_t i = 0; i < queue.size(); ++i) {
-    const OpSchema& forward = queue[i]->schema;
+    OpSchema& forward = queue[i]->schema;
+    DropDeadBindings(forward);
     HandWritten* gradient =
         forward.gradient ? Lookup(makerless, forward.gradient->op.text) : nullptr;
     if (gradient == nullptr || gradient->forward != nullptr) continue;

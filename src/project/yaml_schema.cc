@@ -130,8 +130,8 @@ class SchemaBuilder {
                         .yaml_name = argument.name.text,
                         .yaml_type = YamlType(argument.type.text)};
     const bool int_array = attribute.yaml_type == "IntArray";
-    if (int_array ||
-        (attribute.yaml_type.starts_with("Scalar") && attribute.yaml_type != "Scalar[]")) {
+    // The generator takes `Scalar[]` for a Scalar too.
+    if (int_array || attribute.yaml_type.starts_with("Scalar")) {
       const TensorAttribute* config =
           Find(compat_.tensor_attributes, argument.name.text,
                [](const TensorAttribute& item) -> const std::string& { return item.name.text; });

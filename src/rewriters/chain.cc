@@ -193,6 +193,8 @@ class ChainCollector {
           schema.where, "move its `RunImpl` into a phi kernel and an InferMeta");
     }
     for (const Unknown& unknown : schema.unknown) {
+      // One fault often leaves several parts unknown.
+      if (Has(draft_.plan.blockers, unknown.reason.where, &Blocker::where)) continue;
       draft_.Block("unread",
                    fmt::format("the {} of `{}` could not be read: {}", NameOf(unknown.part),
                                schema.name, unknown.reason.text),
@@ -202,7 +204,9 @@ class ChainCollector {
     for (const Word& fault : project_.Facts(link.op->registration->extent.path).broken)
       draft_.Block("unread", "its file does not parse: " + fault.text, fault.where,
                    "repair the file");
-    if (link.call.kernels.empty() && schema.Knows(Part::kSignatures)) MissKernel(schema);
+    if (link.call.kernels.empty() && schema.Knows(Part::kSignatures) &&
+        project_.Facts(schema.where.path).broken.empty())
+      MissKernel(schema);
     const auto& registrations = project_.Cpp().Named(Registration::Kind::kOperator, schema.name);
     if (registrations.size() > 1) {
       draft_.Block("registered twice",

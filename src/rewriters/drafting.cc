@@ -29,14 +29,18 @@ Draft Drafted(Draft draft, bool keeps_base) {
   return draft;
 }
 
-// A static-only gradient need not call optional what its grad maker always passes and its kernel needs.
+// A static-only gradient need not call optional what its grad maker always passes and its kernel
+// needs.
 void DropDygraphOptionals(Draft& draft) {
   for (size_t order = 1; order < draft.links.size(); ++order) {
     Link& link = draft.links[order];
     for (const DraftArgument& input : link.entry.interface.inputs) {
       const Parameter* parameter = link.call.ParameterFor(Parameter::Role::kInput, input.legacy);
-      const Binding* binding = Find(draft.links[order - 1].op->schema.gradient->inputs, input.legacy, &Binding::slot);
-      if (parameter != nullptr && !parameter->optional && binding != nullptr && !binding->conditional) std::erase(link.entry.keys["optional"], input.name);
+      const Binding* binding =
+          Find(draft.links[order - 1].op->schema.gradient->inputs, input.legacy, &Binding::slot);
+      if (parameter != nullptr && !parameter->optional && binding != nullptr &&
+          !binding->conditional)
+        std::erase(link.entry.keys["optional"], input.name);
     }
   }
 }
@@ -47,6 +51,8 @@ const Family* FamilyToJoin(const Draft& chain, bool prefers_own);
 Draft Placed(const Draft& chain, bool follows_invoked) {
   const Dialect& dialect = chain.dialect;
   const Operator& op = *chain.plan.op;
+  // Whatever was drafted from half a definition would only add false blockers.
+  if (Has(chain.plan.blockers, "unread", &Blocker::label)) return chain;
   Draft exact = Drafted(chain, false);
   if (!exact.plan.blockers.empty()) return exact;
 

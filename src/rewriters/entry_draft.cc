@@ -106,7 +106,7 @@ bool AmendDefaults(const OpEntry& base, const DraftInterface& draft, std::vector
     changes.push_back({Span(name.path, name.end, end), value.empty() ? "" : " = " + value});
   }
   const YamlNode* node = base.entry.NodeAt("args");
-  if (!changes.empty() && (node == nullptr || node->flow)) return false;
+  if (!changes.empty() && (node == nullptr || node->flow || base.entry.node.flow)) return false;
   Append(edits, changes);
   return true;
 }

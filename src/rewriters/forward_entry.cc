@@ -117,6 +117,9 @@ class ForwardDrafter {
   }
 
   bool IsCompanion(const std::string& input) const {
+    const Slot* generated =
+        draft_.plan.op->generated != nullptr ? link_.base->schema.Input(input) : nullptr;
+    if (generated != nullptr && !generated->supplies.empty()) return true;
     return !Has(link_.call.inputs, input) &&
            std::ranges::any_of(link_.call.attributes, [&](const PassedAttribute& passed) {
              const Attribute* attribute = AttributeNamed(passed.name);
@@ -161,7 +164,9 @@ class ForwardDrafter {
     auto match = [&](std::string_view legacy, const std::string& name) {
       DraftArgument* argument = Find(arguments, legacy, &DraftArgument::legacy);
       const PassedAttribute* passed = Find(link_.call.attributes, legacy, &PassedAttribute::name);
-      if ((passed != nullptr && passed->varies) || (section.role == Role::kAttribute && IsForPir(name, legacy))) return;
+      if ((passed != nullptr && passed->varies && name != legacy) ||
+          (section.role == Role::kAttribute && IsForPir(name, legacy)))
+        return;
       if (argument != nullptr && argument->base.empty() && FindArgument(own, name) != nullptr &&
           !Has(arguments, name, &DraftArgument::base))
         argument->name = argument->base = name;
@@ -192,7 +197,8 @@ class ForwardDrafter {
 
   // Other entries of this name go by the same op_compat entry.
   bool IsFree(const std::string& name, const std::string& legacy) const {
-    if (interface_.With(&DraftArgument::name, name) != nullptr || IsForPir(name, legacy)) return false;
+    if (interface_.With(&DraftArgument::name, name) != nullptr || IsForPir(name, legacy))
+      return false;
     if (link_.base != nullptr && link_.base->FindArgument(name) != nullptr) return false;
     return std::ranges::all_of(kSections, [&](const Section& section) {
       return std::ranges::none_of(Aliases(section), [&](const WordPair& alias) {
@@ -207,9 +213,10 @@ class ForwardDrafter {
         const WordPair* alias = Find(Aliases(section), argument.legacy,
                                      [](const WordPair& pair) { return pair.to.text; });
         const bool keeps = section.role == Role::kAttribute && IsIdentifier(argument.legacy);
-        std::string name = alias != nullptr && IsFree(alias->from.text, argument.legacy) ? alias->from.text
-                           : keeps          ? argument.legacy
-                                            : SnakeCase(argument.legacy);
+        std::string name = alias != nullptr && IsFree(alias->from.text, argument.legacy)
+                               ? alias->from.text
+                           : keeps ? argument.legacy
+                                   : SnakeCase(argument.legacy);
         while (!IsFree(name, argument.legacy))
           name += section.role == Role::kInput    ? "_in"
                   : section.role == Role::kOutput ? "_out"

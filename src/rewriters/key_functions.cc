@@ -196,6 +196,14 @@ std::string DraftKeyFunction(Draft& draft, const Link& link) {
   const CppFacts& there = project.Facts(file).cpp;
   const std::string behaviour = Behaviour(project, *method, link.op->op_class, false);
   const std::string_view header = project.Text(std::string(WithoutSuffix(file, ".cc")) + ".h");
+  for (const WordPair& named :
+       draft.compat != nullptr ? draft.compat->kernel_key_functions : std::vector<WordPair>()) {
+    // The override may do nothing but call the function that op_compat names already.
+    const std::string_view code = TextAt(project.Text(method->extent.path), method->extent);
+    if (StemOf(named.from.text) == StemOf(link.entry.name) &&
+        WithoutSpaces(code).ends_with("{return" + named.to.text + "(ctx,this);}"))
+      return named.to.text;
+  }
   for (const Function& function : there.functions) {
     if (!behaviour.empty() && ContainsWord(header, function.name.text) &&
         Behaviour(project, function, {}, false) == behaviour &&

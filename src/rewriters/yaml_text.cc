@@ -38,10 +38,19 @@ std::string Aligned(std::string_view value, size_t column, const Spelling& spell
   return fmt::to_string(fmt::join(Split(value, '\n'), spelling.newline + std::string(column, ' ')));
 }
 
+// Between braces a bare comma would end the value.
+std::string InBraces(std::string value) {
+  std::ranges::replace(value, '\n', ' ');
+  const bool is_whole =
+      value.find_first_of("[{'\"") == 0 || value.find_first_of(",[]{}") == std::string::npos;
+  return is_whole ? value : YamlScalar(value, true);
+}
+
 std::string FlowPair(const KeyGroup& group, const Spelling& spelling) {
   auto pair = [&](const KeyGroup& inner) { return FlowPair(inner, spelling); };
   return group.key + spelling.colon +
-         (group.IsLeaf() ? group.Value() : "{" + Join(Map(ByKey(group.settings), pair)) + "}");
+         (group.IsLeaf() ? InBraces(group.Value())
+                         : "{" + Join(Map(ByKey(group.settings), pair)) + "}");
 }
 
 // Each line starts with its line break.
@@ -96,7 +105,9 @@ class KeySetter {
       } else if (child->kind == YamlNode::Kind::kScalar && !group.settings[0].adds &&
                  group.IsLeaf()) {
         const Location& value = child->value.where;
-        Put(value.begin, value.end, Aligned(group.Value(), Column(value.begin), spelling_));
+        Put(value.begin, value.end,
+            map.flow ? InBraces(group.Value())
+                     : Aligned(group.Value(), Column(value.begin), spelling_));
       } else {
         Put(child->key.where.begin, EndOfNode(*child, text_), whole.substr(whole.find(group.key)));
       }
