@@ -62,7 +62,17 @@ Chain ReadEmitted(const Project& project, const Generated& generated, const std:
           {{{"paddle/fluid/operators/opmigrate_emitted_op.cc"}, generated.operators},
            {{"paddle/fluid/operators/opmigrate_emitted_sig.cc"}, generated.signatures}}));
   const Operator* op = emitted.OperatorNamed(name);
-  return op != nullptr && op->hand_written != nullptr ? ChainOf(emitted, name) : Chain{};
+  if (op == nullptr || op->hand_written == nullptr) return {};
+  Chain chain = ChainOf(emitted, name);
+  // For `invoke`, the generator passes on companion inputs "if present" that never can be.
+  for (OpSchema& schema : chain) {
+    if (!schema.gradient) continue;
+    std::erase_if(schema.gradient->inputs, [&](const Binding& binding) {
+      return binding.conditional && binding.source == Binding::Source::kInput &&
+             schema.Input(binding.forward_slot) == nullptr;
+    });
+  }
+  return chain;
 }
 
 }  // namespace

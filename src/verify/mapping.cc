@@ -233,7 +233,14 @@ void ChooseInferMeta(const Subject& subject, const OpSchema& schema, harness::St
   std::string function(LastName(schema.infer_meta.text));
   // A hand-written InferShape cannot be run, so the new definition's InferMeta stands in.
   const OpSchema* successor = Find(subject.new_chain, schema.name, &OpSchema::name);
-  if (function.empty() && successor != nullptr) function = LastName(successor->infer_meta.text);
+  if (function.empty() && successor != nullptr && !successor->infer_meta.empty()) {
+    // But a dense gradient has the shape of its variable, which holds that InferMeta to account.
+    const auto known = [](const harness::Output& output) {
+      return output.variable.empty() || (!output.like.empty() && !output.selected_rows);
+    };
+    if (schema.is_gradient && std::ranges::all_of(step.outputs, known)) return;
+    function = LastName(successor->infer_meta.text);
+  }
   if (!function.empty()) {
     if (!subject.infer_metas.contains(function)) {
       throw NoCall(fmt::format("the checkout does not define {}", function));

@@ -266,6 +266,15 @@ TEST_F(VerifyGenerator, WhatItEmitsIsComparedAndRun) {
   EXPECT_EQ(wrong.At("/cpu/status"), "failed");
 }
 
+TEST_F(VerifyGenerator, PassingOnAnInputThatCannotExistIsNoDifference) {
+  tree_.Replace(folder_ + "op.j2", "op->SetAttrMap",
+                R"(if (this->HasInput("WeightTensor")) {
+                     op->SetInput("WeightTensor", this->Input("WeightTensor"));
+                   }
+                   op->SetAttrMap)");
+  EXPECT_EQ(Verify().At("/generate/differences"), "[]");
+}
+
 TEST_F(VerifyGenerator, ItsRefusalFails) {
   tree_.Write({{folder_ + "cross_validate.py", "raise ValueError('blend_grad has no forward')\n"}});
   const Verdict verdict = Verify();
