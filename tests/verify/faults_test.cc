@@ -132,15 +132,14 @@ TEST_P(VerifySample, AnInferMetaThatLeavesTooLittleRoomFails) {
 }
 
 TEST_P(VerifySample, AnInferMetaThatMisshapesAGradientFails) {
-  tree_.Replace("paddle/fluid/operators/blend_op.cc", "ops::BlendGradOp, BlendGradInferShapeFunctor",
-                "ops::BlendGradOp");
+  tree_.Replace("paddle/fluid/operators/blend_op.cc",
+                "ops::BlendGradOp, BlendGradInferShapeFunctor", "ops::BlendGradOp");
   tree_.Commit();
   tree_.MigrateBlend();
   EXPECT_EQ(tree_.VerifyOnCpu({"blend"}).At("/cpu/status"), "passed");
 
-  tree_.Replace("paddle/phi/infermeta/backward.cc", "x_grad->share_meta(out_grad);",
-                "{ x_grad->share_meta(out_grad); auto dims = out_grad.dims(); ++dims[0];"
-                "x_grad->set_dims(dims); }");
+  tree_.Replace("paddle/phi/infermeta/backward.cc", "grad->set_dims(out_grad.dims());",
+                "auto dims = out_grad.dims(); ++dims[0]; grad->set_dims(dims);");
   EXPECT_THAT(Fails({"blend"}).At("/cpu/reason"),
               HasSubstr("its shape is [2, 3, 4] with the old mapping but [3, 3, 4]"));
 }
