@@ -140,7 +140,9 @@ class BackwardDrafter {
     arguments.push_back(argument);
     const Parameter* parameter = link_.call.ParameterFor(Parameter::Role::kInput, binding.slot);
     const bool may_be_absent = Has(Lookup(parent_.entry.keys, "optional"), Above(*local).name);
-    const bool optional = argument.base.empty() ? !is_output && (parameter != nullptr ? parameter->optional : may_be_absent)
+    const bool optional =
+        argument.base.empty()
+            ? !is_output && (parameter != nullptr ? parameter->optional : may_be_absent)
             : Has(base_->optional, argument.base, &Word::text);
     if (!link_.invokes && (optional || (binding.conditional && may_be_absent && !is_output)))
       link_.entry.keys["optional"].push_back(argument.name);
@@ -206,7 +208,8 @@ class BackwardDrafter {
         key.dtype == KernelKey::Dtype::kAttributeOrInput)
       AddAttribute(key.first);
     // An `invoke` can pass on only what the entry above it lists.
-    if (order_ + 1 < draft_.links.size() && draft_.links[order_ + 1].invokes && link_.op->schema.gradient->all_attributes) {
+    if (order_ + 1 < draft_.links.size() && draft_.links[order_ + 1].invokes &&
+        link_.op->schema.gradient->all_attributes) {
       for (const DraftArgument& attribute : line_.attributes) AddAttribute(attribute.legacy);
     }
   }
@@ -225,8 +228,10 @@ class BackwardDrafter {
           argument.type = old->type.text;
         if (argument.type == old->type.text) argument.value = old->default_value.text;
       }
-      const bool needs_default = !interface_.attributes.empty() && !interface_.attributes.back().value.empty();
-      if (needs_default && argument.value.empty() && argument.type == type) argument.value = parent_.entry.interface.attributes[local - line_.attributes.data()].value;
+      const bool needs_default =
+          !interface_.attributes.empty() && !interface_.attributes.back().value.empty();
+      if (needs_default && argument.value.empty() && argument.type == type)
+        argument.value = parent_.entry.interface.attributes[local - line_.attributes.data()].value;
       interface_.attributes.push_back(std::move(argument));
     } else if (set != nullptr && set->value.IsConstant() && parameter != nullptr &&
                IsPlainType(parameter->type)) {
@@ -266,7 +271,10 @@ class BackwardDrafter {
     }
     for (const bool is_output : {false, true}) {
       for (const Argument& old : is_output ? own.outputs : own.inputs) {
-        if (kept(old) || !draft_.keeps_base) continue;
+        const bool gives_shape = !is_output && order_ == 1 && link_.op != nullptr &&
+                                 link_.op->schema.infer_meta.empty() &&
+                                 Has(KeyOf(*base_, "infer_meta.param"), old.name.text);
+        if (kept(old) || !(draft_.keeps_base || gives_shape)) continue;
         const std::string_view stem = WithoutSuffix(old.name.text, "_grad");
         const DraftArgument* local = line_.With(&DraftArgument::base, stem);
         const std::string name =
@@ -351,7 +359,10 @@ class BackwardDrafter {
     for (size_t i = parent_.entry.interface.attributes.size(); i + inputs + 1 < call.size(); ++i) {
       const std::string& legacy = target->interface.attributes[i].legacy;
       if (!Has(line_.attributes, legacy, &DraftArgument::legacy)) continue;
-      draft_.Block("gradient", fmt::format("the generator fails on an `invoke` that has `{}` in a later position than the operator has", legacy),
+      draft_.Block("gradient",
+                   fmt::format("the generator fails on an `invoke` that has `{}` in a later "
+                               "position than the operator has",
+                               legacy),
                    gradient_.op.where, "give the gradient an operator of its own");
     }
     link_.entry.keys["invoke"] = SpelledLikeBase(std::move(call));

@@ -145,9 +145,13 @@ class ChainCollector {
                    made.where, "register it, or give the operator an `EmptyGradOpMaker`");
     } else if (const std::string other = invokes ? "" : OtherMakerOf(*gradient, *parent.op);
                !other.empty()) {
-      draft_.Block("shared gradient",
-                   fmt::format("`{}` is the gradient of `{}` too", made.text, other), made.where,
-                   "give each of them a gradient operator of its own");
+      draft_.Block(
+          "shared gradient",
+          other == made.text
+              ? fmt::format("`{}` is its own gradient, but `invoke` takes only forward operators",
+                            other)
+              : fmt::format("`{}` is the gradient of `{}` too", made.text, other),
+          made.where, "give each grad maker a gradient operator of its own");
     } else {
       const bool modelled = parent.base != nullptr && !parent.base->backwards.empty();
       Add(op, modelled ? parent.base->backwards[0] : nullptr);

@@ -54,10 +54,11 @@ struct Draft {
   const HandWritten* orphan = nullptr;  // A gradient beside the operator that nothing makes.
   std::vector<Setting> compat_settings;
   std::vector<KeyFunction> key_functions;
-  std::vector<Edit> kernel_edits;
+  std::vector<Edit> cpp_edits;
 
   bool ListsAsManual(std::string_view name) const {
-    return compat != nullptr && Has(compat->manual_signature, StemOf(name), [](const Word& word) { return StemOf(word.text); });
+    return compat != nullptr && Has(compat->manual_signature, StemOf(name),
+                                    [](const Word& word) { return StemOf(word.text); });
   }
 
   // The other forward operator that a gradient is, or null.

@@ -20,6 +20,14 @@ Draft Drafted(Draft draft, bool keeps_base) {
          !Has(links, links.back().base->backwards[0], &Link::base)) {
     const Definition* carried = links.back().base->backwards[0];
     links.push_back({.base = carried, .entry = {carried->Name()}});
+    const Word& invoked = carried->op->invoke.name;
+    if (!invoked.empty() && StemOf(invoked.text) != StemOf(links[0].entry.name) &&
+        !Has(draft.project.DefinitionsNamed(invoked.text), true, &Definition::generates)) {
+      draft.Block("gradient",
+                  fmt::format("`{}` must move along, but invokes `{}`, which is not generated",
+                              carried->Name(), invoked.text),
+                  invoked.where, fmt::format("migrate `{}` first", invoked.text));
+    }
   }
   for (size_t order = 0; order < links.size() && !links[order].IsCarried(); ++order) {
     const bool has_kernel = !links[0].call.kernels.empty();

@@ -74,7 +74,8 @@ void DraftKernels(Draft& draft, Link& link) {
     if (varying != nullptr || argument != nullptr)
       parameters.push_back(varying != nullptr ? varying->name.text : argument->name);
   }
-  if (!draft.ListsAsManual(entry.name) && GeneratesSameSignature(schema, AsGenerated(draft, link)) && !LendsSigFunction(draft, link))
+  if (!draft.ListsAsManual(entry.name) &&
+      GeneratesSameSignature(schema, AsGenerated(draft, link)) && !LendsSigFunction(draft, link))
     return;
 
   const Location where = schema.signatures[0].where.Or(schema.where);
@@ -115,9 +116,10 @@ void DraftInferers(const Draft& draft, Link& link) {
   const bool ignored = inherited.size() > 1 && pairs.size() != 1 &&
                        !draft.project.GeneratorHas("keeps_several_inplace_pairs");
   if (draft.keeps_base || ignored) pairs = inherited;
-  if (!draft.keeps_base) return;
-  for (const std::string& input : entry.Inherited("no_need_buffer", *link.base->op))
-    AddOnce(shapes_only, input);
+  for (const std::string& input : entry.Inherited("no_need_buffer", *link.base->op)) {
+    if (draft.keeps_base || entry.interface.With(&DraftArgument::name, input)->legacy.empty())
+      AddOnce(shapes_only, input);
+  }
 }
 
 void DraftComposite(const Draft& draft, const Link& parent, Link& link) {

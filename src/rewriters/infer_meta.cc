@@ -4,6 +4,9 @@
 
 #include <array>
 
+#include "rewriters/backward_entry.h"
+#include "rewriters/lines.h"
+#include "rewriters/reflow.h"
 #include "support/strings.h"
 
 // A static operator feeds its InferMeta from the kernel's signature, by position. An entry's
@@ -141,20 +144,92 @@ class InferMetaDrafter {
                           where, "write an InferMeta whose parameters are the kernel's first ones");
     }
     CheckOtherKernels(prototype);
-    const Strings fed = Fed(prototype);
-    const Strings& meant = Lookup(entry_.keys, "infer_meta.param");
-    for (size_t i = 0; i < std::min(fed.size(), meant.size()); ++i) {
-      if (WithoutSuffix(fed[i], "_grad") == WithoutSuffix(meant[i], "_grad")) continue;
-      draft_.Lose("InferShape", schema_.name,
-                  fmt::format("the static graph will give `{}` the kernel's `{}` where "
-                              "`infer_meta.param` says `{}`",
-                              function, fed[i], meant[i]),
-                  where);
-      break;
-    }
+    CheckFeeding(prototype);
     for (const Slot& output : schema_.outputs) {
       if (order_ == 0 && !Has(link_.call.outputs, output.name)) CheckUnshaped(output, function);
     }
+  }
+
+  // An output's gradient has its shape, and under UnchangedInferMeta the input has that too.
+  bool SameShape(std::string_view a, std::string_view b) const {
+    const EntryDraft& forward = draft_.links[0].entry;
+    return WithoutSuffix(a, "_grad") == WithoutSuffix(b, "_grad") ||
+           (order_ > 0 && forward.interface.inputs.size() == 1 &&
+            forward.interface.outputs.size() == 1 &&
+            Has(Lookup(forward.keys, "infer_meta.func"), "UnchangedInferMeta"));
+  }
+
+  // The dygraph entry knows which arguments the InferMeta is meant for.
+  void CheckFeeding(const Prototype& prototype) {
+    const std::string& function = prototype.name.text;
+    const Location where = schema_.infer_shape.Or(schema_.where);
+    const Strings fed = Fed(prototype);
+    Strings meant = Lookup(entry_.keys, "infer_meta.param");
+    if (link_.base != nullptr && link_.base->op->infer_meta.text == function) {
+      meant = Map(KeyOf(*link_.base->op, "infer_meta.param"), [&](const std::string& name) {
+        return entry_.Renamed(name, *link_.base->op).value_or(name);
+      });
+    }
+    for (size_t i = 0; i < std::min(fed.size(), meant.size()); ++i) {
+      if (SameShape(fed[i], meant[i])) continue;
+      if (order_ < 2 && AddShapeBranch(prototype, fed, meant)) return;
+      const std::string message =
+          fmt::format("the static graph would give `{}` the kernel's `{}`, where it needs `{}`",
+                      function, fed[i], meant[i]);
+      // Paddle's own entries rely on these tensors having one shape in higher gradients, and did so
+      // in all before a sig function could be kept.
+      if (order_ >= 2 || !draft_.dialect.Reads("manual_signature"))
+        return draft_.Lose("InferShape", schema_.name, message, where);
+      return draft_.Block("InferMeta does not fit", message, where,
+                          "write an InferMeta whose parameters are the kernel's first ones");
+    }
+  }
+
+  // Keeps the sig function, and has it answer shape inference with the tensors that are meant.
+  bool AddShapeBranch(const Prototype& prototype, const Strings& fed, const Strings& meant) {
+    const Project& project = draft_.project;
+    const auto& mappings = project.Cpp().Named(Registration::Kind::kMapping, schema_.name);
+    const size_t tensors = prototype.With(Role::kInput).size();
+    if (mappings.empty() || !draft_.dialect.Reads("manual_signature") ||
+        Has(schema_.signatures, true, &Signature::for_infer_meta) || fed.size() != meant.size() ||
+        tensors > fed.size() ||
+        !std::equal(fed.begin() + tensors, fed.end(), meant.begin() + tensors))
+      return false;
+    const Function& function =
+        *project.Cpp().FindFunction(mappings[0]->arguments[1].text, mappings[0]->extent.path);
+    const std::string_view text = project.Text(function.extent.path);
+    const size_t open = text.find('{', function.name.where.end);
+    const auto users = std::ranges::count(
+        project.Cpp().All(Registration::Kind::kMapping), mappings[0]->arguments[1].text,
+        [](const Registration* mapping) { return mapping->arguments[1].text; });
+    if (users > 1 || !function.extent.Holds(function.name.where) ||
+        function.parameters.size() != 1 || function.parameters[0].empty() ||
+        EndOfLine(text, open) != open + 1)
+      return false;
+    std::array<Strings, 3> lists = {Strings(), {}, link_.call.outputs};
+    for (size_t i = 0; i < meant.size(); ++i) {
+      const DraftArgument* argument = entry_.interface.With(&DraftArgument::name, meant[i]);
+      if (argument == nullptr) return false;
+      lists[i < tensors ? 0 : 1].push_back(
+          argument->legacy.empty() ? GeneratedName(draft_, argument->name) : argument->legacy);
+    }
+    const Strings spelled = Map(lists, [](const Strings& names) {
+      return names.empty() ? "{}" : "{\"" + Join(names, "\", \"") + "\"}";
+    });
+    const std::string branch = Reflow(
+        fmt::format(
+            "\n  if ({}.IsForInferShape()) {{\n    return KernelSignature(\"{}\", {});\n  }}\n",
+            function.parameters[0], link_.call.kernels[0]->name, Join(spelled)),
+        {}, 0);
+    const size_t at = PastLine(text, open);
+    draft_.cpp_edits.push_back(
+        {Span(function.extent.path, at, at), WithNewlines(branch, NewlineOf(text))});
+    draft_.plan.steps.push_back(
+        {fmt::format("`{}` stays, and gives `{}` the shape of {}", function.name.text,
+                     prototype.name.text, Listed(lists[0])),
+         function.extent.path});
+    link_.manual_signature = true;
+    return true;
   }
 
   // A sig function that stays may name other kernels, whose arguments then feed the InferMeta.
@@ -164,6 +239,14 @@ class InferMetaDrafter {
     for (const Signature& branch : schema_.signatures) {
       const Kernel* kernel = FunctionKernel(draft_.project, branch.kernel.text);
       const std::string misfit = kernel != nullptr ? Misfit(prototype, kernel) : "";
+      if (misfit.empty() && branch.attributes.size() > link_.call.attributes.size()) {
+        return draft_.Lose(
+            "InferShape", schema_.name,
+            fmt::format("where the sig function picks kernel `{}`, `{}` does not see its further "
+                        "attributes, such as `{}`",
+                        branch.kernel.text, prototype.name.text, branch.attributes.back()[0].text),
+            branch.where);
+      }
       if (misfit.empty()) continue;
       return draft_.Block("InferMeta does not fit",
                           fmt::format("where the sig function picks kernel `{}`, `{}` would get {}",

@@ -145,7 +145,7 @@ class KernelChoiceDrafter {
       return inherited;
     }
     if (is_default && draft_.keeps_base && link_.base != nullptr) return inherited;
-    // A gradient's slots may get other names, and the default goes by name.
+    // A gradient's slots may be more or have other names, and the default goes by name.
     if (is_default && !decider.empty() && Decider({}) != decider) return {decider};
     return exact;
   }

@@ -180,10 +180,8 @@ Edit AppendInNamespace(const Project& project, std::string_view path, std::strin
   for (const Declaration& declaration : project.Facts(path).cpp.declarations)
     end = std::max<size_t>(end, declaration.extent.end);
   if (end == 0) end = std::min(text.rfind('{'), text.size());
-  std::string lines;
-  for (const std::string_view line : Split(addition, '\n'))
-    lines.append(WithoutSuffix(line, "\r")).append(NewlineOf(text));
-  return {Span(path, PastLine(text, end), PastLine(text, end)), lines};
+  return {Span(path, PastLine(text, end), PastLine(text, end)),
+          WithNewlines(addition, NewlineOf(text))};
 }
 
 }  // namespace

@@ -170,6 +170,13 @@ std::string_view NewlineOf(std::string_view text) {
   return text.substr(0, PastLine(text, 0)).ends_with("\r\n") ? "\r\n" : "\n";
 }
 
+std::string WithNewlines(std::string_view text, std::string_view newline) {
+  std::string lines;
+  for (const std::string_view line : Split(text, '\n'))
+    lines.append(WithoutSuffix(line, "\r")).append(newline);
+  return lines;
+}
+
 std::vector<Edit> Erase(std::string_view text, const std::vector<Location>& ranges,
                         Language language) {
   return Eraser(text, language).Run(ranges);

@@ -22,6 +22,9 @@ size_t PastLine(std::string_view text, size_t at);
 // That of the first line.
 std::string_view NewlineOf(std::string_view text);
 
+// Whole lines, each with that line break.
+std::string WithNewlines(std::string_view text, std::string_view newline);
+
 enum class Language : uint8_t { kCpp, kCMake };
 
 // Removes the ranges, with the comments that stand on them, the blocks that they leave empty and

@@ -37,7 +37,7 @@ std::vector<Edit> Additions(const Project& project, const Dialect& dialect,
   for (Draft& draft : drafts) {
     if (IsBlocked(draft)) continue;
     WriteYaml(draft, files);
-    Append(edits, draft.kernel_edits);
+    Append(edits, draft.cpp_edits);
     Append(key_functions, draft.key_functions);
   }
   Append(edits, files.Edits());

@@ -117,7 +117,7 @@ void DraftPlacement(Draft& draft, Link& link) {
   });
   if (!registers) return Append(skips, Map(left, &DraftArgument::name));
   for (const auto& [kernel, inputs] : settings) {
-    draft.kernel_edits.push_back(LeaveInPlace(draft.project, *kernel, inputs));
+    draft.cpp_edits.push_back(LeaveInPlace(draft.project, *kernel, inputs));
     draft.plan.steps.push_back(
         {fmt::format("the {} kernel `{}` leaves {} in place", kernel->backend, kernel->name,
                      Counted(inputs.size(), "input")),

@@ -62,9 +62,12 @@ void AddBackwardNames(const Draft& draft, std::vector<Setting>& settings) {
     const Alias* listed = order <= old.size() && old[order - 1].name.text == link.entry.name
                               ? &old[order - 1]
                               : nullptr;
-    if (link.IsCarried() && listed == nullptr) break;
-    aliases.push_back(
-        AliasText(link.entry.name, link.IsCarried() ? listed->legacy.text : link.LegacyName()));
+    // It also splits the arguments of an `invoke` only for the gradients that it looks up.
+    if (link.IsCarried() && listed == nullptr && link.base->op->invoke.name.empty()) break;
+    needed = needed || (link.op == nullptr && settings.empty() && draft.compat == nullptr);
+    aliases.push_back(AliasText(link.entry.name, link.IsCarried() && listed != nullptr
+                                                     ? listed->legacy.text
+                                                     : link.LegacyName()));
     needed = needed || order > 1 || aliases.back() != link.entry.name || !link.key_function.empty();
   }
   const Strings before =
@@ -82,7 +85,7 @@ std::vector<Setting> CompatSettings(const Draft& draft) {
     if (!link.key_function.empty())
       settings.push_back({"get_expected_kernel_type." + name, link.key_function});
     if (link.manual_signature && !draft.ListsAsManual(name))
-settings.push_back({"manual_signature", name, true});
+      settings.push_back({"manual_signature", name, true});
   }
   AddBackwardNames(draft, settings);
   const Strings order = {"backward", "inputs", "outputs", "attrs", "scalar", "int_array", "extra"};

@@ -65,10 +65,7 @@ void YamlFiles::Move(const Entry& entry, const std::vector<Edit>& edits, std::st
       path == extent.path && SortKey(edited).starts_with(SortKey(TextAt(text, extent)));
   changes_[extent.path].replaced[extent.begin] = stays ? edited : "";
   if (stays) return;
-  std::string moved;
-  for (const std::string_view line : Split(edited, '\n'))
-    moved.append(WithoutSuffix(line, "\r")).append(SpellingOf(path).newline);
-  Insert(path, std::move(moved));
+  Insert(path, WithNewlines(edited, SpellingOf(path).newline));
 }
 
 void YamlFiles::Unlist(const Word& name) {

@@ -308,6 +308,51 @@ TEST(Migration, DeclinesAGradientWhoseValueWouldChange) {
   EXPECT_TRUE(Exists(tree, kOpsFolder + "warp_op.cc"));
 }
 
+TEST(Migration, AGradientGetsItsShapeFromTheTensorThatTheDygraphEntryMeans) {
+  OperatorSource op{
+      .before =
+          "class WarpGradOp : public framework::OperatorWithKernel { void InferShape(Context* ctx) "
+          "const override {} };\n" +
+          GradMaker(
+              "WarpBack",
+              R"(op->SetType("warp_grad"); op->SetInput("Out@GRAD", this->OutputGrad("Out")); op->SetOutput("X@GRAD", this->InputGrad("X"));)"),
+      .parts = "ops::WarpBack<paddle::framework::OpDesc>, ",
+      .after = "REGISTER_OPERATOR(warp_grad, ops::WarpGradOp);\n"};
+  op.kernels += "PD_REGISTER_KERNEL(warp_grad, CPU, ALL_LAYOUT, phi::KERNEL, float) {}\n";
+  const std::string sig = "paddle/phi/ops/compat/warp_sig.cc";
+  const std::string head = "KernelSignature Back(const ArgumentMappingContext& ctx) {";
+  const std::string rest = R"(  return KernelSignature("warp_grad", {"Out@GRAD"}, {}, {"X@GRAD"});
+}
+PD_REGISTER_ARG_MAPPING_FN(warp_grad, Back);
+)";
+  Files files = TreeOf(
+      {op}, {{sig, head + rest},
+             {"paddle/phi/infermeta/unary.h",
+              "void UnchangedInferMeta(const MetaTensor& x, MetaTensor* out);\n"},
+             {kYamlFolder + "legacy_ops.yaml", EntryText("warp") + "  backward : warp_grad\n"},
+             {kYamlFolder + "legacy_backward.yaml", R"yaml(- backward_op : warp_grad
+  forward : warp (Tensor x) -> Tensor(out)
+  args : (Tensor x, Tensor out_grad)
+  output : Tensor(x_grad)
+  infer_meta : {func : UnchangedInferMeta, param : [x]}
+  kernel : {func : warp_grad, param : [out_grad], data_type : out_grad}
+)yaml"}});
+  Tree cramped(files);
+  EXPECT_THAT(Migrate(cramped),
+              ElementsAre(HasSubstr("the kernel's `out_grad`, where it needs `x`")));
+
+  files[sig] = head + "\n" + rest;
+  Tree tree(files);
+  EXPECT_THAT(Migrate(tree), ElementsAre(HasSubstr("input `X`, `Input(\"X\")`, is added"),
+                                         HasSubstr("replaces the hand-written")));
+  EXPECT_EQ(tree.Read(sig), head + R"(
+  if (ctx.IsForInferShape()) {
+    return KernelSignature("warp_grad", {"X"}, {}, {"X@GRAD"});
+  }
+)" + rest);
+  EXPECT_THAT(Yaml(tree, "op_compat"), HasSubstr("manual_signature : [warp_grad]"));
+}
+
 TEST(Migration, NamesEveryBlocker) {
   Files files = TreeOf({{.kernels = ""}, {.name = "bend", .maker = "AddInput(Name(), \"\");"}});
   files.erase("paddle/phi/infermeta/warp.h");
