@@ -48,6 +48,14 @@ std::vector<Finding> RunEach(const Subject& subject,
   return findings;
 }
 
+std::vector<Finding> WithLegacyNames(std::vector<Finding> findings, const Project& project) {
+  for (Finding& finding : findings) {
+    const auto& definitions = project.DefinitionsNamed(finding.op);
+    if (!definitions.empty()) finding.legacy_op = definitions[0]->legacy_name;
+  }
+  return findings;
+}
+
 }  // namespace
 
 std::span<const Rule> AllRules() {
@@ -83,10 +91,10 @@ bool NamesRules(std::string_view pattern) {
                              [&](const Rule& rule) { return Covers(pattern, rule.id); });
 }
 
-std::vector<Finding> RunRules(const Project& project) { return RunEach(project, &Rule::check); }
+std::vector<Finding> RunRules(const Project& project) { return WithLegacyNames(RunEach(project, &Rule::check), project); }
 
 std::vector<Finding> RunChangeRules(const Project& before, const Project& after) {
-  return RunEach(rules::Change(before, after), &Rule::compare);
+  return WithLegacyNames(RunEach(rules::Change(before, after), &Rule::compare), before);
 }
 
 }  // namespace opmigrate

@@ -3,6 +3,16 @@
 
 namespace opmigrate::rules {
 
+namespace {
+
+// A new or renamed InferMeta function is a refactoring; one that was there all along is not.
+bool TurnsToAnother(const Change& change, const ChangedOperator& op) {
+  return !change.before.Cpp().Prototypes(op.New().infer_meta.text).empty() &&
+         !change.after.Cpp().Prototypes(op.Old().infer_meta.text).empty();
+}
+
+}  // namespace
+
 void ChangedBehaviour(const Change& change, Report& report) {
   for (const ChangedOperator& op : change.operators) {
     for (const Difference& difference : op.differences) {
@@ -20,6 +30,8 @@ void ChangedBehaviour(const Change& change, Report& report) {
           op.Say(report, gained ? kWarning : kNote, difference);
           break;
         case Aspect::kInferShape:
+          op.Say(report, TurnsToAnother(change, op) ? kError : kNote, difference);
+          break;
         case Aspect::kSignature:
         case Aspect::kChecker:
         case Aspect::kVarType:

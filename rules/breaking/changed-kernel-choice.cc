@@ -1,4 +1,5 @@
 #include "rules/rule.h"
+#include "rules/shared/calls.h"
 #include "rules/shared/change.h"
 
 namespace opmigrate::rules {
@@ -30,10 +31,55 @@ void CheckSwitch(const Change& change, const ChangedOperator& op, const Differen
       .Earlier(difference.first.where, "before this change");
 }
 
+// The names of a kernel's parameters; none if they are unknown.
+std::vector<std::string> ParametersOf(const Project& project, const std::string& kernel) {
+  for (const Kernel* registered : project.KernelsNamed(kernel)) {
+    if (registered->prototype != nullptr)
+      return Map(registered->prototype->parameters,
+                 [](const Parameter& item) { return item.name.text; });
+  }
+  return {};
+}
+
+std::vector<std::string> ArgumentsOf(const Signature& signature) {
+  std::vector<std::string> names;
+  for (const auto* group : {&signature.inputs, &signature.attributes, &signature.outputs})
+    Append(names, Map(*group, [](const Alternatives& choices) { return choices.back().text; }));
+  return names;
+}
+
+// An unchanged kernel that gets the same arguments in another order computes something else.
+void CheckOrder(const Change& change, const ChangedOperator& op, Report& report) {
+  for (const Signature& now : op.New().signatures) {
+    const std::vector<std::string> passed = ArgumentsOf(now);
+    const auto rivals = Filter(op.Old().signatures, [&](const Signature& old) {
+      return old.kernel.text == now.kernel.text &&
+             std::ranges::is_permutation(ArgumentsOf(old), passed);
+    });
+    if (rivals.empty() || Has(rivals, passed, ArgumentsOf) ||
+        ParametersOf(change.before, now.kernel.text) != ParametersOf(change.after, now.kernel.text))
+      continue;
+    // A change that brings the order into line with the kernel is a repair.
+    const Kernel* const* kernel =
+        Find(change.before.KernelsNamed(now.kernel.text), true,
+             [](const Kernel* item) { return item->prototype != nullptr; });
+    if (kernel != nullptr &&
+        Has(FindMisfits(SignatureHandover(*op.before, rivals[0]), *(*kernel)->prototype, "", true),
+            Misfit::Kind::kOrder, &Misfit::kind))
+      continue;
+    report
+        .Add(kError, op.after->name, now.where,
+             "`{}` now calls `{}` where it called `{}`, although the kernel is the same",
+             op.after->legacy_name, ToString(now), ToString(rivals[0]))
+        .Earlier(rivals[0].where, "before this change");
+  }
+}
+
 }  // namespace
 
 void ChangedKernelChoice(const Change& change, Report& report) {
   for (const ChangedOperator& op : change.operators) {
+    CheckOrder(change, op, report);
     for (const Difference& difference : op.differences) {
       const bool custom = Contains(difference.first.text + difference.second.text, "custom");
       if (difference.aspect == Aspect::kSignature) CheckSwitch(change, op, difference, report);

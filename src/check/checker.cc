@@ -186,9 +186,7 @@ std::optional<Snapshot> BaseOf(Workspace& workspace, const CheckRequest& request
 Trees TreesFor(Workspace& workspace, const CheckRequest& request) {
   if (!request.staged && !request.since) return {workspace.WorkTree()};
   auto base = std::async(std::launch::async, BaseOf, std::ref(workspace), request);
-  Trees trees{request.staged ? workspace.Index() : workspace.WorkTree(), base.get()};
-  if (request.since && trees.base) workspace.AddSkipped(trees.now, *trees.base);
-  return trees;
+  return {request.staged ? workspace.Index() : workspace.WorkTree(), base.get()};
 }
 
 }  // namespace

@@ -120,9 +120,7 @@ bool PathMatches(std::string_view path, const std::string& pattern) {
 }
 
 bool Settings::Exception::Accepts(const Finding& finding) const {
-  // Either of an operator's names will do, and messages give the legacy one.
-  const bool its_op =
-      op.empty() || StemOf(op) == StemOf(finding.op) || Contains(finding.message, '`' + op + '`');
+  const bool its_op = op.empty() || StemOf(op) == StemOf(finding.op) || op == finding.legacy_op;
   return Covers(rule.text, finding.rule) && its_op &&
          (path.empty() || PathMatches(finding.where.path, path)) &&
          Contains(finding.message, mentions);

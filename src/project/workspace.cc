@@ -55,9 +55,15 @@ Workspace::Workspace(const fs::path& root, bool use_cache)
     : root_(fs::canonical(root)), cache_(use_cache ? Cache(root_) : Cache()) {}
 
 Snapshot Workspace::WorkTree() {
-  return ScanWorkTree(root_, cache_, [&](const ContentId& id, std::string content) {
-    Keep(id, std::move(content));
+  Snapshot snapshot = ScanWorkTree(root_, cache_, [&](const ContentId& id, std::string content) { Keep(id, std::move(content)); });
+  if (!Git(root_).MayBeSparse()) return snapshot;
+  // What a sparse checkout keeps off the disk is a part of the tree all the same.
+  const auto skipped = Filter(Git(root_).ListIndex(SourceRoots()), [&](const GitFile& file) {
+    return !file.checked_out && snapshot.Find(file.path) == nullptr;
   });
+  Append(snapshot.files, FromGit(skipped).files);
+  std::ranges::sort(snapshot.files, {}, &SnapshotFile::path);
+  return snapshot;
 }
 
 Snapshot Workspace::Index() { return FromGit(Git(root_).ListIndex(SourceRoots())); }
@@ -82,17 +88,6 @@ Snapshot Workspace::Edited(const Snapshot& snapshot, const std::vector<Edit>& ed
                         file);
   }
   return edited;
-}
-
-void Workspace::AddSkipped(Snapshot& work_tree, const Snapshot& base) {
-  if (std::ranges::all_of(base.files,
-                          [&](const SnapshotFile& file) { return work_tree.Find(file.path); }))
-    return;
-  const auto skipped = Filter(Git(root_).ListIndex(SourceRoots()), [&](const GitFile& file) {
-    return !file.checked_out && work_tree.Find(file.path) == nullptr;
-  });
-  Append(work_tree.files, FromGit(skipped).files);
-  std::ranges::sort(work_tree.files, {}, &SnapshotFile::path);
 }
 
 const Project& Workspace::Load(Snapshot snapshot) {

@@ -34,8 +34,6 @@ class Workspace {
   // Edits of files that opmigrate does not read are left out.
   Snapshot Edited(const Snapshot& snapshot, const std::vector<Edit>& edits);
 
-  // Adds the files of `base` that a sparse checkout keeps off the disk, as the index has them.
-  void AddSkipped(Snapshot& work_tree, const Snapshot& base);
   // Valid as long as the workspace.
   const Project& Load(Snapshot snapshot);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "support/error.h"
+#include "support/files.h"
 #include "support/limits.h"
 #include "support/lists.h"
 #include "support/process.h"
@@ -90,6 +91,13 @@ std::vector<GitFile> Git::ListIndex(const Arguments& paths) const {
     }
   }
   return files;
+}
+
+bool Git::MayBeSparse() const {
+  // In a linked worktree `.git` is a file that names the real folder.
+  const std::string link = TryReadFile(folder_ / ".git").value_or(".git");
+  std::error_code error;
+  return std::filesystem::exists(folder_ / Trim(WithoutPrefix(link, "gitdir:")) / "info/sparse-checkout", error);
 }
 
 std::vector<std::string> Git::Tracked(const Arguments& paths) const {

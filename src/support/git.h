@@ -31,6 +31,9 @@ class Git {
                                   const std::vector<std::string>& paths) const;
   std::vector<GitFile> ListIndex(const std::vector<std::string>& paths) const;
 
+  // Whether the checkout has sparse patterns. It does not start git, which would take longer than a warm check.
+  bool MayBeSparse() const;
+
   // Empty outside a repository.
   std::vector<std::string> Tracked(const std::vector<std::string>& paths) const;
   std::vector<std::string> Ignored(const std::vector<std::string>& paths) const;
