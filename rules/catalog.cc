@@ -44,7 +44,8 @@ std::vector<Finding> RunEach(const Subject& subject,
   std::ranges::stable_sort(findings, [&](const Finding& a, const Finding& b) {
     return fault(a) != fault(b) ? fault(a) < fault(b) : a.severity > b.severity;
   });
-  findings.erase(std::ranges::unique(findings, {}, fault).begin(), findings.end());
+  auto same = [&](const Finding& a, const Finding& b) { return fault(a) == fault(b); };
+  findings.erase(std::unique(findings.begin(), findings.end(), same), findings.end());
   return findings;
 }
 
@@ -91,7 +92,9 @@ bool NamesRules(std::string_view pattern) {
                              [&](const Rule& rule) { return Covers(pattern, rule.id); });
 }
 
-std::vector<Finding> RunRules(const Project& project) { return WithLegacyNames(RunEach(project, &Rule::check), project); }
+std::vector<Finding> RunRules(const Project& project) {
+  return WithLegacyNames(RunEach(project, &Rule::check), project);
+}
 
 std::vector<Finding> RunChangeRules(const Project& before, const Project& after) {
   return WithLegacyNames(RunEach(rules::Change(before, after), &Rule::compare), before);

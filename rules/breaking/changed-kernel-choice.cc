@@ -75,11 +75,48 @@ void CheckOrder(const Change& change, const ChangedOperator& op, Report& report)
   }
 }
 
+// Where the gradient's kernel gets each of its inputs from; nothing if that is not known.
+std::vector<std::string> GradientSources(const Project& project, const OpSchema& forward,
+                                         std::string& kernel) {
+  const Operator* op =
+      forward.gradient ? project.OperatorNamed(forward.gradient->op.text) : nullptr;
+  if (op == nullptr || op->Schema() == nullptr || op->Schema()->signatures.empty() ||
+      !forward.Knows(Part::kGradient))
+    return {};
+  const Signature& signature = op->Schema()->signatures.back();
+  kernel = signature.kernel.text;
+  std::vector<std::string> sources;
+  for (const Alternatives& names : signature.inputs) {
+    const Binding* binding = Find(forward.gradient->inputs, names.back().text, &Binding::slot);
+    if (binding == nullptr || binding->source == Binding::Source::kUnknown) return {};
+    sources.push_back(ToString(*binding));
+  }
+  return sources;
+}
+
+void CheckGradientSources(const Change& change, const ChangedOperator& op, Report& report) {
+  std::string old_kernel;
+  std::string kernel;
+  const std::vector<std::string> old = GradientSources(change.before, op.Old(), old_kernel);
+  const std::vector<std::string> now = GradientSources(change.after, op.New(), kernel);
+  // A renamed slot, and a new order, are reported as such.
+  if (old.size() != now.size() || std::ranges::is_permutation(old, now) || old_kernel != kernel ||
+      Has(op.differences, Aspect::kSlotRemoved, &Difference::aspect) ||
+      ParametersOf(change.before, kernel) != ParametersOf(change.after, kernel))
+    return;
+  report
+      .Add(kError, op.after->name, op.New().gradient->op.where.Or(op.New().where),
+           "the kernel `{}` is the same, but now gets `{}` where it got `{}`", kernel, Join(now),
+           Join(old))
+      .Earlier(op.Old().gradient->op.where, "before this change");
+}
+
 }  // namespace
 
 void ChangedKernelChoice(const Change& change, Report& report) {
   for (const ChangedOperator& op : change.operators) {
     CheckOrder(change, op, report);
+    CheckGradientSources(change, op, report);
     for (const Difference& difference : op.differences) {
       const bool custom = Contains(difference.first.text + difference.second.text, "custom");
       if (difference.aspect == Aspect::kSignature) CheckSwitch(change, op, difference, report);

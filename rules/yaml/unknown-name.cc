@@ -19,8 +19,9 @@ class NameChecker {
         continue;
       const YamlNode* list = op_.entry.NodeAt(key);
       for (size_t i = 0; list != nullptr && i < list->children.size(); ++i) {
-        // Quotes make it a literal.
-        if (!list->children[i].flow) Check(key, list->children[i].value, kInputs | kAttributes);
+        // Quotes on some items mark them as literals; on all, they are a matter of style.
+        if (!list->children[i].flow || !Has(list->children, false, &YamlNode::flow))
+          Check(key, list->children[i].value, kInputs | kAttributes);
       }
     }
     for (const Word& candidate : op_.data_type) {

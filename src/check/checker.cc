@@ -147,7 +147,7 @@ std::vector<Diagnostic> Placed(const Review& review) {
     for (const Word& other : finding.earlier) want(before, other.where);
   }
   std::ranges::sort(files);
-  files.erase(std::ranges::unique(files).begin(), files.end());
+  files.erase(std::unique(files.begin(), files.end()), files.end());
   project.GetWorkspace().Fetch(files);
 
   Places now(project);

@@ -16,7 +16,8 @@ std::string Identity(const KnownFinding& finding) {
 }  // namespace
 
 KnownFinding Known(const Finding& finding) {
-  return {finding.rule, finding.op, finding.message, std::string(finding.where.path), finding.severity};
+  return {finding.rule, finding.op, finding.message, std::string(finding.where.path),
+          finding.severity};
 }
 
 size_t RemoveKnown(std::vector<Finding>& findings, const std::vector<KnownFinding>& known) {
@@ -29,7 +30,8 @@ size_t RemoveKnown(std::vector<Finding>& findings, const std::vector<KnownFindin
     met += std::erase_if(findings, [&](const Finding& finding) {
       std::vector<const KnownFinding*>& candidates = unmet[Identity(Known(finding))];
       const auto match = std::ranges::find_if(candidates, [&](const KnownFinding* item) {
-        return item->severity >= finding.severity && (!same_file || item->path == finding.where.path);
+        return item->severity >= finding.severity &&
+               (!same_file || item->path == finding.where.path);
       });
       if (match == candidates.end()) return false;
       candidates.erase(match);

@@ -13,6 +13,7 @@ inline constexpr std::string_view kUnreadableRule = "source/unreadable";
 
 // Applies comments, levels and exceptions to findings, and returns how many were accepted. With
 // `whole`, these are all of the tree's findings, so a suppression that meets none is reported.
-size_t Screen(const Project& project, const Settings& settings, bool whole, std::vector<Finding>& findings);
+size_t Screen(const Project& project, const Settings& settings, bool whole,
+              std::vector<Finding>& findings);
 
 }  // namespace opmigrate

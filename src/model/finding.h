@@ -26,7 +26,7 @@ struct Finding {
   std::vector<Word> related;  // The other side of the disagreement.
   std::string help;
   std::vector<Edit> fix;      // Only where there is one safe repair.
-  std::string legacy_op;  // Filled in by the runner.
+  std::string legacy_op;      // Filled in by the runner.
   bool warns_if_new = false;  // A note that old trees are full of, and no change should add to.
   // Where two versions of the tree are compared: places in the old one, and whether `where` is.
   std::vector<Word> earlier;

@@ -19,7 +19,7 @@ struct Location {
     return path == inner.path && begin <= inner.begin && inner.end <= end;
   }
   Location Or(const Location& other) const { return Known() ? *this : other; }
-  auto operator<=>(const Location&) const = default;
+  auto operator<=>(const Location&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // A piece of text and where it stands. Empty text means that it is absent.

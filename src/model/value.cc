@@ -27,7 +27,8 @@ bool Value::IsConstant() const {
 }
 
 std::string ToString(const Value& value) {
-  const std::vector<std::string> items = Map(value.items, ToString);
+  const std::vector<std::string> items =
+      Map(value.items, [](const Value& item) { return ToString(item); });
   switch (value.kind) {
     case Value::Kind::kUnknown:
       return "?";

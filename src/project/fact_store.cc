@@ -51,7 +51,7 @@ const FileFacts* FactStore::Latest(std::string_view path) {
 std::vector<const FileFacts*> FactStore::Find(const Snapshot& snapshot) {
   auto holds = [&](const Dependency& dependency) {
     const SnapshotFile* header = snapshot.Find(dependency.path);
-    return dependency.id == (header != nullptr ? header->id : ContentId());
+    return dependency.id == (header != nullptr ? header->id : kNoContent);
   };
   std::vector<const FileFacts*> found(snapshot.files.size());
   ParallelFor(found.size(), [&](size_t i) {
@@ -86,8 +86,8 @@ void FactStore::Save() {
   for (auto& [path, history] : files_) {
     std::vector<Version>& versions = history.versions;
     if (versions.size() > 1)
-      std::ranges::stable_partition(
-          versions, [](const Version& version) { return version.facts != nullptr; });
+      std::stable_partition(versions.begin(), versions.end(),
+                            [](const Version& version) { return version.facts != nullptr; });
     for (size_t i = 0; history.wanted && i < std::min(kMostVersions, versions.size()); ++i)
       kept.emplace_back(path, &versions[i]);
   }

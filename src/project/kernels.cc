@@ -8,8 +8,6 @@
 namespace opmigrate {
 namespace {
 
-using Kind = Registration::Kind;
-
 void ReadSettings(const CppIndex& index, Kernel& kernel) {
   const Trace trace =
       TraceBody(index, *kernel.registration->body, kernel.registration->extent.path);
@@ -37,12 +35,12 @@ Kernel LinkKernel(const CppIndex& index, const Registration& registration) {
   const std::vector<Word>& arguments = registration.arguments;
   Kernel kernel{&registration, arguments[0].text,
                 arguments[1].text == "CUDA" ? "GPU" : arguments[1].text};
-  if (registration.kind == Kind::kFluidKernel) return kernel;
+  if (registration.kind == Registration::Kind::kFluidKernel) return kernel;
   kernel.layout = arguments[2].text;
   for (size_t i = 4; i < arguments.size(); ++i) {
     if (arguments[i].text != "ALL_DTYPE") kernel.dtypes.push_back(arguments[i]);
   }
-  if (registration.kind == Kind::kKernel) {
+  if (registration.kind == Registration::Kind::kKernel) {
     kernel.function = arguments[3];
     kernel.prototype = index.FindPrototype(kernel.function.text, registration.extent.path);
   }
@@ -61,7 +59,9 @@ bool Kernel::LeavesInPlace(size_t input) const {
 
 std::vector<Kernel> LinkKernels(const CppIndex& index) {
   std::vector<const Registration*> registrations;
-  for (const Kind kind : {Kind::kKernel, Kind::kStructKernel, Kind::kFluidKernel})
+  for (const Registration::Kind kind :
+       {Registration::Kind::kKernel, Registration::Kind::kStructKernel,
+        Registration::Kind::kFluidKernel})
     Append(registrations, index.All(kind));
   std::vector<Kernel> kernels(registrations.size());
   ParallelFor(kernels.size(), [&](size_t i) { kernels[i] = LinkKernel(index, *registrations[i]); });

@@ -15,8 +15,6 @@
 namespace opmigrate {
 namespace {
 
-using Kind = Registration::Kind;
-
 const Layout& LayoutOf(const Snapshot& snapshot) {
   if (const Layout* layout = FindLayout(snapshot)) return *layout;
   throw Error(
@@ -76,7 +74,7 @@ Project::Project(Workspace& workspace, Snapshot snapshot)
   for (const Kernel& kernel : kernels_) kernels_by_name_[kernel.name].push_back(&kernel);
   hand_written_ = LinkHandWritten(cpp_);
   for (const HandWritten& op : hand_written_) hand_written_by_name_.emplace(op.schema.name, &op);
-  for (const Registration* rename : cpp_.All(Kind::kBaseKernelName)) {
+  for (const Registration* rename : cpp_.All(Registration::Kind::kBaseKernelName)) {
     if (hand_written_by_name_.contains(rename->Name().text))
       legacy_by_kernel_.emplace(rename->arguments[1].text, rename->Name().text);
   }
@@ -216,7 +214,7 @@ void Project::Complete(OpSchema& schema, const Definition* definition) const {
       return ExtraAttribute(*this, extra);
     });
   }
-  for (const Registration* version : cpp_.Named(Kind::kVersion, schema.name))
+  for (const Registration* version : cpp_.Named(Registration::Kind::kVersion, schema.name))
     ReadDeclared(cpp_, *version, schema);
   if (definition == nullptr) return;
   for (const VersionEntry& version : VersionEntries()) {
@@ -235,13 +233,13 @@ void Project::AddSignatures(OpSchema& schema, const Definition* definition) cons
     schema.signatures.clear();
     schema.signature_source = SignatureSource::kNone;
   }
-  const auto& mappings = cpp_.Named(Kind::kMapping, schema.name);
+  const auto& mappings = cpp_.Named(Registration::Kind::kMapping, schema.name);
   if (!mappings.empty()) return ReadSigFunction(cpp_, *mappings[0], schema);
-  const auto& renames = cpp_.Named(Kind::kBaseKernelName, schema.name);
+  const auto& renames = cpp_.Named(Registration::Kind::kBaseKernelName, schema.name);
   const Word kernel = renames.empty() ? Word{schema.name, schema.where} : renames[0]->arguments[1];
   if (!schema.is_gradient && !schema.runs_itself && !Has(retired_names_, schema.name) &&
       Has(KernelsNamed(kernel.text), true, &Kernel::IsFunction) &&
-      !Has(KernelsNamed(kernel.text), Kind::kStructKernel,
+      !Has(KernelsNamed(kernel.text), Registration::Kind::kStructKernel,
            [](const Kernel* item) { return item->registration->kind; })) {
     AddDefaultSignature(kernel, schema);
   }

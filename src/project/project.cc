@@ -55,8 +55,8 @@ std::vector<const Definition*> Project::Visible(const Definition& from,
       });
   if (Has(found, name, &Definition::Name))
     std::erase_if(found, [&](const Definition* other) { return other->Name() != name; });
-  std::ranges::stable_partition(
-      found, [&](const Definition* other) { return other->family == from.family; });
+  std::stable_partition(found.begin(), found.end(),
+                        [&](const Definition* other) { return other->family == from.family; });
   return found;
 }
 

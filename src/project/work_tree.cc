@@ -139,7 +139,7 @@ Snapshot ScanWorkTree(const fs::path& root, const Cache& cache,
 
   std::vector<FileStamp*> stale;
   for (FileStamp& file : files) {
-    if (file.id == ContentId() && file.status.inode != 0) stale.push_back(&file);
+    if (file.id == kNoContent && file.status.inode != 0) stale.push_back(&file);
   }
   ParallelFor(stale.size(), [&](size_t i) {
     if (auto content = TryReadFile(root / stale[i]->path, kMostFileBytes + 1)) {

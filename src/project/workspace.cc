@@ -55,7 +55,9 @@ Workspace::Workspace(const fs::path& root, bool use_cache)
     : root_(fs::canonical(root)), cache_(use_cache ? Cache(root_) : Cache()) {}
 
 Snapshot Workspace::WorkTree() {
-  Snapshot snapshot = ScanWorkTree(root_, cache_, [&](const ContentId& id, std::string content) { Keep(id, std::move(content)); });
+  Snapshot snapshot = ScanWorkTree(root_, cache_, [&](const ContentId& id, std::string content) {
+    Keep(id, std::move(content));
+  });
   if (!Git(root_).MayBeSparse()) return snapshot;
   // What a sparse checkout keeps off the disk is a part of the tree all the same.
   const auto skipped = Filter(Git(root_).ListIndex(SourceRoots()), [&](const GitFile& file) {
@@ -103,7 +105,7 @@ void Workspace::Keep(const ContentId& id, std::string content) {
 
 const std::string* Workspace::Kept(const ContentId& id) {
   static const std::string kUnreadable;
-  if (id == ContentId()) return &kUnreadable;
+  if (id == kNoContent) return &kUnreadable;
   const std::lock_guard lock(contents_mutex_);
   const auto found = contents_.find(id);
   return found != contents_.end() ? &found->second : nullptr;
@@ -148,7 +150,7 @@ std::vector<FileFacts> Workspace::AnalyzeFiles(const Snapshot& snapshot,
   });
   for (size_t i = 0; i < files.size(); ++i) {
     const bool defines = files[i]->role != FileRole::kOtherCpp && files[i]->role != FileRole::kTest;
-    if (defines && files[i]->id == ContentId())
+    if (defines && files[i]->id == kNoContent)
       fresh[i].broken.push_back({"it is a link, or cannot be opened", {files[i]->path}});
   }
   return fresh;

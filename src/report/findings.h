@@ -10,7 +10,8 @@
 namespace opmigrate {
 
 // Paths are given as seen from `folder`, which is relative to the root.
-std::string FindingsAsText(const Verdict& verdict, const std::filesystem::path& folder, const Painter& paint);
+std::string FindingsAsText(const Verdict& verdict, const std::filesystem::path& folder,
+                           const Painter& paint);
 std::string Summary(const Verdict& verdict, bool only_new, const Painter& paint);
 
 std::string FindingsAsJson(const Verdict& verdict);

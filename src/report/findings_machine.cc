@@ -26,7 +26,8 @@ Json SarifText(std::string_view text) { return {{"text", text}}; }
 
 // In a message, braces are placeholders and brackets are links.
 Json SarifMessage(std::string text) {
-  for (const auto& [from, to] : {std::pair{"{", "{{"}, {"}", "}}"}, {"[", "\\["}, {"]", "\\]"}}) boost::replace_all(text, from, to);
+  for (const auto& [from, to] : {std::pair{"{", "{{"}, {"}", "}}"}, {"[", "\\["}, {"]", "\\]"}})
+    boost::replace_all(text, from, to);
   return SarifText(text);
 }
 
@@ -34,7 +35,11 @@ Json SarifLocation(const Place& place) {
   const std::string uri = boost::urls::encode(place.path, boost::urls::unreserved_chars + '/');
   return {{"physicalLocation",
            {{"artifactLocation", {{"uri", uri}, {"uriBaseId", "%SRCROOT%"}}},
-            {"region", {{"startLine", place.line}, {"startColumn", place.column}, {"endLine", place.line}, {"endColumn", place.end_column}}}}}};
+            {"region",
+             {{"startLine", place.line},
+              {"startColumn", place.column},
+              {"endLine", place.line},
+              {"endColumn", place.end_column}}}}}};
 }
 
 Json SarifRule(const Rule& rule) {
@@ -45,7 +50,8 @@ Json SarifRule(const Rule& rule) {
 }
 
 std::string WithHelp(const Diagnostic& item, std::string_view separator) {
-  return item.help.empty() ? item.message : fmt::format("{}{}help: {}", item.message, separator, item.help);
+  return item.help.empty() ? item.message
+                           : fmt::format("{}{}help: {}", item.message, separator, item.help);
 }
 
 // Printable() has dealt with line ends.
@@ -61,10 +67,14 @@ std::string Escaped(std::string_view text, bool property) {
 std::string FindingsAsJson(const Verdict& verdict) {
   Json findings = Json::array();
   for (const Diagnostic& item : verdict.diagnostics) {
-    Json& json = findings.emplace_back(Json{{"rule", item.rule}, {"severity", NameOf(item.severity)}, {"op", item.op}, {"message", item.message}});
+    Json& json = findings.emplace_back(Json{{"rule", item.rule},
+                                            {"severity", NameOf(item.severity)},
+                                            {"op", item.op},
+                                            {"message", item.message}});
     AddPlace(json, item.place);
     Json related = Json::array();
-    for (const Remark& remark : item.related) AddPlace(related.emplace_back(Json{{"message", remark.message}}), remark.place);
+    for (const Remark& remark : item.related)
+      AddPlace(related.emplace_back(Json{{"message", remark.message}}), remark.place);
     json["related"] = std::move(related);
     json["help"] = item.help;
     json["fixable"] = item.fixable;
@@ -91,11 +101,17 @@ std::string FindingsAsSarif(const Verdict& verdict) {
                        {"message", SarifMessage(WithHelp(item, "; "))},
                        {"locations", Json::array({SarifLocation(item.place)})},
                        {"relatedLocations", std::move(related)},
-                       {"partialFingerprints", {{"opmigrate/v1", fmt::format("{}:{}", print, ++repeats[print])}}}});
+                       {"partialFingerprints",
+                        {{"opmigrate/v1", fmt::format("{}:{}", print, ++repeats[print])}}}});
   }
-  const Json driver = {{"name", "opmigrate"}, {"version", OPMIGRATE_VERSION}, {"rules", Map(rules, SarifRule)}};
-  const Json run = {{"tool", {{"driver", driver}}}, {"columnKind", "unicodeCodePoints"}, {"results", std::move(results)}};
-  return Dump({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}, {"runs", Json::array({run})}});
+  const Json driver = {
+      {"name", "opmigrate"}, {"version", OPMIGRATE_VERSION}, {"rules", Map(rules, SarifRule)}};
+  const Json run = {{"tool", {{"driver", driver}}},
+                    {"columnKind", "unicodeCodePoints"},
+                    {"results", std::move(results)}};
+  return Dump({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
+               {"version", "2.1.0"},
+               {"runs", Json::array({run})}});
 }
 
 std::string FindingsAsAnnotations(const Verdict& verdict) {
@@ -103,10 +119,13 @@ std::string FindingsAsAnnotations(const Verdict& verdict) {
   for (const Diagnostic& item : verdict.diagnostics) {
     const Place& place = item.place;
     text += fmt::format("::{} file={},line={},col={},endColumn={},title={}::{}",
-                        item.severity == Severity::kNote ? "notice" : NameOf(item.severity), Escaped(place.path, true), place.line,
-                        place.column, place.end_column, Escaped(item.rule, true), Escaped(item.message, false));
+                        item.severity == Severity::kNote ? "notice" : NameOf(item.severity),
+                        Escaped(place.path, true), place.line, place.column, place.end_column,
+                        Escaped(item.rule, true), Escaped(item.message, false));
     for (const Remark& remark : item.related)
-      text += "%0A" + Escaped(fmt::format("{}:{}: {}", remark.place.path, remark.place.line, remark.message), false);
+      text += "%0A" + Escaped(fmt::format("{}:{}: {}", remark.place.path, remark.place.line,
+                                          remark.message),
+                              false);
     if (!item.help.empty()) text += "%0A" + Escaped("help: " + item.help, false);
     text += '\n';
   }

@@ -6,12 +6,15 @@
 namespace opmigrate {
 
 std::string_view OriginOf(const Operator& op) {
-  return op.hand_written != nullptr ? "hand-written" : op.generated != nullptr ? "generated" : "yaml-only";
+  return op.hand_written != nullptr ? "hand-written"
+         : op.generated != nullptr  ? "generated"
+                                    : "yaml-only";
 }
 
 std::vector<std::string> GraphsOf(const Project& project, const Definition& definition) {
   std::vector<std::string> graphs;
-  for (const auto& [feed, name] : {std::pair{kStatic, "static"}, {kDygraph, "dygraph"}, {kPir, "pir"}}) {
+  for (const auto& [feed, name] :
+       {std::pair{kStatic, "static"}, {kDygraph, "dygraph"}, {kPir, "pir"}}) {
     if (rules::Feeds(project, definition, feed)) graphs.emplace_back(name);
   }
   return graphs;
@@ -20,7 +23,8 @@ std::vector<std::string> GraphsOf(const Project& project, const Definition& defi
 std::vector<const Kernel*> KernelsOf(const Project& project, const Operator& op) {
   std::vector<std::string> names;
   if (op.Schema() != nullptr) {
-    for (const Signature& signature : op.Schema()->signatures) AddOnce(names, signature.kernel.text);
+    for (const Signature& signature : op.Schema()->signatures)
+      AddOnce(names, signature.kernel.text);
   }
   for (const Definition* definition : op.definitions) {
     for (const Dispatch& dispatch : definition->op->kernels) AddOnce(names, dispatch.kernel.text);

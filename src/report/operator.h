@@ -11,8 +11,14 @@
 // What `show` prints. The first of `meanings` is shown, and the others are named.
 namespace opmigrate {
 
-std::string OperatorAsText(const Project& project, const std::vector<const Operator*>& meanings, Places& places, const Painter& paint);
-Json OperatorAsJson(const Project& project, const std::vector<const Operator*>& meanings, Places& places);
+std::string OperatorAsText(const Project& project, const std::vector<const Operator*>& meanings,
+                           Places& places, const Painter& paint);
+Json OperatorAsJson(const Project& project, const std::vector<const Operator*>& meanings,
+                    Places& places);
+
+// One line for each name, backend and layout.
+std::vector<std::string> KernelsAsLines(const std::vector<const Kernel*>& kernels);
+Json KernelsAsJson(const std::vector<const Kernel*>& kernels, Places& places);
 
 // `hand-written`, `generated`, or for no static operator `yaml-only`.
 std::string_view OriginOf(const Operator& op);

@@ -83,6 +83,18 @@ class SchemaWriter {
 
 }  // namespace
 
+Json KernelsAsJson(const std::vector<const Kernel*>& kernels, Places& places) {
+  return Map(kernels, [&](const Kernel* kernel) {
+    return SchemaWriter(places).At({{"name", kernel->name},
+                                    {"backend", kernel->backend},
+                                    {"layout", kernel->layout},
+                                    {"function", kernel->function.text},
+                                    {"dtypes", DtypesOf(*kernel)},
+                                    {"condition", kernel->registration->condition}},
+                                   kernel->Where());
+  });
+}
+
 Json OperatorAsJson(const Project& project, const std::vector<const Operator*>& meanings,
                     Places& places) {
   const Operator& op = *meanings[0];
@@ -101,15 +113,7 @@ Json OperatorAsJson(const Project& project, const std::vector<const Operator*>& 
     writer.Write(definition->schema, entry);
     return entry;
   });
-  json["kernels"] = Map(KernelsOf(project, op), [&](const Kernel* kernel) {
-    return writer.At({{"name", kernel->name},
-                      {"backend", kernel->backend},
-                      {"layout", kernel->layout},
-                      {"function", kernel->function.text},
-                      {"dtypes", DtypesOf(*kernel)},
-                      {"condition", kernel->registration->condition}},
-                     kernel->Where());
-  });
+  json["kernels"] = KernelsAsJson(KernelsOf(project, op), places);
   json["also_means"] = Map(std::span(meanings).subspan(1), &Operator::legacy_name);
   return json;
 }

@@ -168,11 +168,13 @@ std::vector<std::string> Calls(const OpSchema& schema) {
   return calls;
 }
 
-std::vector<std::string> KernelLines(const Project& project, const Operator& op) {
+}  // namespace
+
+std::vector<std::string> KernelsAsLines(const std::vector<const Kernel*>& kernels) {
   // The arms of an `#if` register one kernel several times.
   std::vector<std::pair<std::string, std::vector<std::string>>> merged;
   size_t width = 0;
-  for (const Kernel* kernel : KernelsOf(project, op)) {
+  for (const Kernel* kernel : kernels) {
     const bool plain = IsOneOf(kernel->layout, {"", "ALL_LAYOUT", "ONEDNN"});
     const std::string label = kernel->name + " " + kernel->backend +
                               (plain ? "" : " " + kernel->layout) +
@@ -186,8 +188,6 @@ std::vector<std::string> KernelLines(const Project& project, const Operator& op)
     return std::string(Trim(fmt::format("{:<{}}  {}", item.first, width, Join(item.second, " "))));
   });
 }
-
-}  // namespace
 
 std::string OperatorAsText(const Project& project, const std::vector<const Operator*>& meanings,
                            Places& places, const Painter& paint) {
@@ -214,7 +214,7 @@ std::string OperatorAsText(const Project& project, const std::vector<const Opera
                         }),
                     paint);
   }
-  text += Listing("kernels", KernelLines(project, op), paint);
+  text += Listing("kernels", KernelsAsLines(KernelsOf(project, op)), paint);
   std::vector<std::string> sources;
   if (op.hand_written != nullptr) sources.push_back(label(op.hand_written->schema.where));
   for (const Registration* mapping :

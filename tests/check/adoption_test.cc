@@ -24,7 +24,8 @@ TEST_F(Adoption, ARulesLevelBeatsItsFamilys) {
   AddStrayName(tree);
   EXPECT_THAT(Under(""), ElementsAre(kStrayName));
   EXPECT_THAT(Under("rules: {yaml: off}"), IsEmpty());
-  EXPECT_THAT(Under("rules: {yaml/unknown-name: warning, yaml: off}"), ElementsAre(HasSubstr("warning yaml/unknown-name")));
+  EXPECT_THAT(Under("rules: {yaml/unknown-name: warning, yaml: off}"),
+              ElementsAre(HasSubstr("warning yaml/unknown-name")));
   EXPECT_EQ(tree.Tool({"check"}).status, 0);
 }
 
@@ -32,17 +33,21 @@ TEST_F(Adoption, PathsAndExceptionsSilenceOnlyWhatTheyName) {
   AddStrayName(tree);
   EXPECT_THAT(Under("exclude: [paddle/phi/ops]"), IsEmpty());
   EXPECT_THAT(Under("exclude: [paddle/phi/op, '*.cc']"), ElementsAre(kStrayName));
-  EXPECT_THAT(Under("accept: [{rule: yaml/unknown-name, op: blur, mentions: view, reason: Soon.}]"), IsEmpty());
-  EXPECT_THAT(Under("accept: [{rule: yaml/unknown-name, op: sharpen, reason: Soon.}]"),
-              ElementsAre(HasSubstr("exception of `yaml/unknown-name` meets no finding"), kStrayName));
+  EXPECT_THAT(Under("accept: [{rule: yaml/unknown-name, op: blur, mentions: view, reason: Soon.}]"),
+              IsEmpty());
+  EXPECT_THAT(
+      Under("accept: [{rule: yaml/unknown-name, op: sharpen, reason: Soon.}]"),
+      ElementsAre(HasSubstr("exception of `yaml/unknown-name` meets no finding"), kStrayName));
   // An argument's name in a message is no operator's.
-  EXPECT_THAT(Under("accept: [{rule: yaml/unknown-name, op: view, reason: Soon.}]"), testing::Contains(kStrayName));
+  EXPECT_THAT(Under("accept: [{rule: yaml/unknown-name, op: view, reason: Soon.}]"),
+              testing::Contains(kStrayName));
 }
 
 TEST_F(Adoption, MistakesInTheSettingsAreNamedWithTheirLine) {
   const std::vector<std::array<std::string, 3>> cases = {
       {"version: 1\nrule: {}\n", ".opmigrate.yaml:2: there is no key `rule`", "`rules`"},
-      {"rules:\n  yaml/unknown-nmae: off\n", ".opmigrate.yaml:2: there is no rule", "`yaml/unknown-name`"},
+      {"rules:\n  yaml/unknown-nmae: off\n", ".opmigrate.yaml:2: there is no rule",
+       "`yaml/unknown-name`"},
       {"rules:\n\n  yaml: warn\n", ".opmigrate.yaml:3: there is no level `warn`", "`warning`"},
       {"accept:\n  - rule: yaml\n", ".opmigrate.yaml:2: this exception has no `reason`", ""},
       {"exclude: paddle\n", ".opmigrate.yaml:1: this must be a list", ""},
@@ -61,7 +66,8 @@ TEST_F(Adoption, ACommentAcceptsAFindingAndIsReportedOnceItIsStale) {
   EXPECT_THAT(Problems(tree), IsEmpty());
   EXPECT_THAT(tree.Tool({"check"}).output, HasSubstr("1 finding accepted"));
   tree.Replace(kOps, "(y -> out)", "(x -> out)");
-  EXPECT_THAT(Problems(tree), ElementsAre("warning source/bad-suppression: this suppression of `yaml/unknown-name` meets no finding"));
+  EXPECT_THAT(Problems(tree), ElementsAre("warning source/bad-suppression: this suppression of "
+                                          "`yaml/unknown-name` meets no finding"));
 }
 
 TEST_F(Adoption, ACommentAboveARegistrationCoversAllOfIt) {
@@ -84,8 +90,11 @@ TEST_F(Adoption, TheBaselineSurvivesMovesAndHoldsOnlyWhatItSaw) {
 
 TEST_F(Adoption, FilesOfVersionOneOpen) {
   AddStrayName(tree);
-  tree.Write({{".opmigrate.yaml", "\xEF\xBB\xBFversion: 1\r\nrules:\r\n  packaging: note\r\nexclude: []\r\naccept:\r\n"},
-              {".opmigrate-baseline.json", R"({"version": 1, "findings": [{"path": "paddle/phi/ops/yaml/ops.yaml",
+  tree.Write(
+      {{".opmigrate.yaml",
+        "\xEF\xBB\xBFversion: 1\r\nrules:\r\n  packaging: note\r\nexclude: []\r\naccept:\r\n"},
+       {".opmigrate-baseline.json",
+        R"({"version": 1, "findings": [{"path": "paddle/phi/ops/yaml/ops.yaml",
                 "op": "blur", "rule": "yaml/unknown-name", "severity": "error",
                 "message": "`view` names `y`, which is no argument of `blur`"}]})"}});
   EXPECT_THAT(Problems(tree), IsEmpty());
@@ -95,7 +104,8 @@ TEST_F(Adoption, ADamagedBaselineIsAnErrorAndCanBeWrittenAnew) {
   tree.Write({{".opmigrate-baseline.json", "{\n<<<<<<< HEAD\n"}});
   const Outcome outcome = tree.Tool({"check"});
   EXPECT_EQ(outcome.status, 2);
-  EXPECT_THAT(outcome.errors, HasSubstr(".opmigrate-baseline.json cannot be read: parse error at line 2"));
+  EXPECT_THAT(outcome.errors,
+              HasSubstr(".opmigrate-baseline.json cannot be read: parse error at line 2"));
   EXPECT_EQ(tree.Tool({"check", "--write-baseline"}).status, 0);
   EXPECT_THAT(Problems(tree), IsEmpty());
 }
@@ -103,7 +113,8 @@ TEST_F(Adoption, ADamagedBaselineIsAnErrorAndCanBeWrittenAnew) {
 TEST_F(Adoption, ABrokenFileCannotBeSilencedAndHidesNothingElse) {
   AddStrayName(tree);
   tree.Write({{"paddle/fluid/operators/torn_op.cc", "const char* text = R\"(never closed\n"}});
-  EXPECT_THAT(Under("rules: {source: off}"), ElementsAre(HasSubstr("error source/unreadable"), kStrayName));
+  EXPECT_THAT(Under("rules: {source: off}"),
+              ElementsAre(HasSubstr("error source/unreadable"), kStrayName));
   EXPECT_THAT(Problems(tree, {kKernel}), ElementsAre(HasSubstr("error source/unreadable")));
   EXPECT_EQ(tree.Tool({"check", "--write-baseline"}).status, 2);
 }

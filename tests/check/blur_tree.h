@@ -26,10 +26,12 @@ inline std::string BlurEntry(const std::string& name = "blur") {
 }
 
 inline Files BlurFiles() {
-  return {{kOps, BlurEntry()},
-          {kCompat, "- op : blur (blur2)\n  inputs : {x : X, mask : Mask}\n  outputs : {out : Out}\n"},
-          {"paddle/phi/infermeta/unary.h", "void UnchangedInferMeta(const MetaTensor& x, MetaTensor* out);\n"},
-          {kKernel, R"(
+  return {
+      {kOps, BlurEntry()},
+      {kCompat, "- op : blur (blur2)\n  inputs : {x : X, mask : Mask}\n  outputs : {out : Out}\n"},
+      {"paddle/phi/infermeta/unary.h",
+       "void UnchangedInferMeta(const MetaTensor& x, MetaTensor* out);\n"},
+      {kKernel, R"(
 template <typename T, typename Context>
 void BlurKernel(const Context& ctx, const DenseTensor& x, const paddle::optional<DenseTensor>& mask,
                 int rows, int columns, DenseTensor* out) {}
@@ -42,6 +44,7 @@ inline void AddStrayName(const Tree& tree, const std::string& comment = "") {
   tree.Replace(kOps, "    param : [x]\n", "    param : [x]\n  view : (y -> out)" + comment + "\n");
 }
 
-inline constexpr const char* kStrayName = "error yaml/unknown-name: `view` names `y`, which is no argument of `blur`";
+inline constexpr const char* kStrayName =
+    "error yaml/unknown-name: `view` names `y`, which is no argument of `blur`";
 
 }  // namespace opmigrate

@@ -21,9 +21,12 @@ std::string Report(const Tree& tree, bool cached, const std::string& threads = "
 
 TEST(Cache, NeverChangesAnAnswerWhateverLinesAreEdited) {
   const Tree tree(Tree::Fixture("sample"));
-  const std::vector<std::string> paths = {"paddle/phi/api/yaml/legacy_ops.yaml", "paddle/phi/api/yaml/op_compat.yaml",
+  const std::vector<std::string> paths = {"paddle/phi/api/yaml/legacy_ops.yaml",
+                                          "paddle/phi/api/yaml/op_compat.yaml",
                                           "paddle/fluid/operators/blend_op.cc"};
-  const std::vector<std::string> insertions = {"", "# note", "- op : stray", "  optional : y", "---", "  x : \"open", "  y : &a [1]", "  z : *a", "..."};
+  const std::vector<std::string> insertions = {
+      "",         "# note", "- op : stray", "  optional : y", "---", "  x : \"open", "  y : &a [1]",
+      "  z : *a", "..."};
   std::mt19937 random(7);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
   const Files original = Tree::Fixture("sample");
   for (int round = 0; round < 40; ++round) {
@@ -45,14 +48,16 @@ TEST(Cache, SeesAnEditThatKeepsTheSizeAndTheTime) {
   EXPECT_THAT(Problems(tree), testing::IsEmpty());
   const fs::file_time_type time = fs::last_write_time(tree.Root() / kOps);
   std::string text = tree.Read(kOps);
-  std::ofstream(tree.Root() / kOps) << text.replace(text.find("data_type : x"), 13, "data_type : y");
+  std::ofstream(tree.Root() / kOps)
+      << text.replace(text.find("data_type : x"), 13, "data_type : y");
   fs::last_write_time(tree.Root() / kOps, time);
   EXPECT_THAT(Problems(tree), testing::ElementsAre(testing::HasSubstr("`data_type` names `y`")));
 }
 
 TEST(Cache, SeesAChangeInAHeadersMacro) {
   const Tree tree(BlurFiles());
-  tree.Write({{"paddle/phi/kernels/register.h", "#define REGISTER_BLUR() PD_REGISTER_KERNEL(blur, CPU, ALL_LAYOUT, F, float) {}\n"},
+  tree.Write({{"paddle/phi/kernels/register.h",
+               "#define REGISTER_BLUR() PD_REGISTER_KERNEL(blur, CPU, ALL_LAYOUT, F, float) {}\n"},
               {kKernel, "#include \"paddle/phi/kernels/register.h\"\nREGISTER_BLUR()\n"}});
   EXPECT_THAT(Problems(tree), testing::IsEmpty());
   tree.Replace("paddle/phi/kernels/register.h", "(blur,", "(smear,");
@@ -81,7 +86,8 @@ TEST(Cache, IsSafeUnderConcurrentRunsOnAnyNumberOfThreads) {
   const Tree tree(Tree::Fixture("sample"));
   std::vector<std::future<std::string>> runs;
   for (const std::string threads : {"1", "2", "3", "8", "16"})
-    runs.push_back(std::async(std::launch::async, [&tree, threads] { return Report(tree, true, threads); }));
+    runs.push_back(
+        std::async(std::launch::async, [&tree, threads] { return Report(tree, true, threads); }));
   const std::string expected = Report(tree, false, "1");
   for (auto& run : runs) EXPECT_EQ(run.get(), expected);
 }
@@ -95,7 +101,8 @@ TEST(Cache, StaysBoundedAndOutOfTheCheckout) {
       Report(tree, true);
     }
     size_t size = 0;
-    for (const auto& item : fs::recursive_directory_iterator(tree.CacheFolder())) size += item.is_regular_file() ? item.file_size() : 0;
+    for (const auto& item : fs::recursive_directory_iterator(tree.CacheFolder()))
+      size += item.is_regular_file() ? item.file_size() : 0;
     return size;
   };
   const size_t settled = size_after(100, 120);

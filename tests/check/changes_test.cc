@@ -29,8 +29,9 @@ TEST_F(Changes, AnOldFindingIsNotNewWhenItsLinesMove) {
 }
 
 TEST_F(Changes, AnOldFindingIsNotNewWhenItsFileIsRenamed) {
-  tree.Write({{"setup.py", "headers = list(find_files('*.h', paddle_source_dir + '/paddle/phi/core'))\n"},
-              {"paddle/phi/core/image.h", "#include \"paddle/phi/infermeta/unary.h\"\n"}});
+  tree.Write(
+      {{"setup.py", "headers = list(find_files('*.h', paddle_source_dir + '/paddle/phi/core'))\n"},
+       {"paddle/phi/core/image.h", "#include \"paddle/phi/infermeta/unary.h\"\n"}});
   tree.Commit();
   tree.Git({"mv", "paddle/phi/core/image.h", "paddle/phi/core/picture.h"});
   EXPECT_THAT(Problems(tree, {"--staged"}), IsEmpty());
@@ -40,7 +41,8 @@ TEST_F(Changes, AnOldFindingIsNotNewWhenItsFileIsRenamed) {
 
 TEST_F(Changes, AFindingInAFileThatDidNotChangeIsNew) {
   tree.Git({"rm", "--quiet", kKernel});
-  EXPECT_THAT(Problems(tree, {"--staged"}), ElementsAre("error signature/unknown-kernel: no kernel is registered as `blur`"));
+  EXPECT_THAT(Problems(tree, {"--staged"}),
+              ElementsAre("error signature/unknown-kernel: no kernel is registered as `blur`"));
 }
 
 TEST_F(Changes, StagedReadsTheIndexAndTouchesNothing) {
@@ -104,10 +106,12 @@ TEST_F(Changes, SwappedArgumentsAreBreakingUnlessTheKernelFollows) {
 }
 
 TEST_F(Changes, ADroppedPlacementNamesItsRemedy) {
-  tree.Replace(kKernel, "float) {}", "float) { kernel->InputAt(1).SetBackend(phi::Backend::ALL_BACKEND); }");
+  tree.Replace(kKernel, "float) {}",
+               "float) { kernel->InputAt(1).SetBackend(phi::Backend::ALL_BACKEND); }");
   tree.Commit();
   tree.Write(BlurFiles());
-  EXPECT_THAT(SinceHead(), ElementsAre(testing::AllOf(HasSubstr("`Mask`"), HasSubstr("ALL_BACKEND"))));
+  EXPECT_THAT(SinceHead(),
+              ElementsAre(testing::AllOf(HasSubstr("`Mask`"), HasSubstr("ALL_BACKEND"))));
   tree.Replace(kOps, "  optional", "  data_transform :\n    skip_transform : mask\n  optional");
   EXPECT_THAT(SinceHead(), IsEmpty());
 }
@@ -120,13 +124,15 @@ TEST_F(Changes, ARemovedOperatorIsShownWhereItWasAndCanBeAccepted) {
   EXPECT_EQ(findings[0]["path"], kOps);
   EXPECT_EQ(findings[0]["in_base"], true);
   for (const std::string name : {"blur", "blur2"}) {
-    tree.Write({{".opmigrate.yaml", "accept:\n  - {rule: breaking, op: " + name + ", reason: Never released.}\n"}});
+    tree.Write({{".opmigrate.yaml",
+                 "accept:\n  - {rule: breaking, op: " + name + ", reason: Never released.}\n"}});
     EXPECT_THAT(SinceHead(), IsEmpty());
   }
 }
 
 TEST_F(Changes, AStaleUnityLineIsAWarningOnlyWhileItIsNew) {
-  tree.Write({{"paddle/fluid/operators/unity_build_rule.cmake", "register_unity_group(cc gone_op.cc)\n"}});
+  tree.Write(
+      {{"paddle/fluid/operators/unity_build_rule.cmake", "register_unity_group(cc gone_op.cc)\n"}});
   EXPECT_THAT(SinceHead(), ElementsAre(HasSubstr("warning leftover/build-line")));
   EXPECT_THAT(Problems(tree), IsEmpty());
 }

@@ -17,7 +17,8 @@ TEST(CheckCommand, TextShowsBothSidesWithCarets) {
   const Outcome outcome = tree.Tool({"check"});
   EXPECT_EQ(outcome.status, 1);
   EXPECT_EQ(outcome.output,
-            "paddle/phi/ops/yaml/ops.yaml:2:40: error: attribute `rows` is `float`, but the kernel `blur` takes `int` [signature/kernel-mismatch]\n"
+            "paddle/phi/ops/yaml/ops.yaml:2:40: error: attribute `rows` is `float`, but the kernel "
+            "`blur` takes `int` [signature/kernel-mismatch]\n"
             "     2 |   args : (Tensor x, Tensor mask, float rows = 1, int columns = 2)\n"
             "       |                                        ^~~~\n"
             "  paddle/phi/kernels/cpu/blur_kernel.cc:4:21: the kernel's side\n"
@@ -34,14 +35,17 @@ TEST(CheckCommand, ALongLineIsCutAroundItsCaret) {
   const Tree tree(BlurFiles());
   tree.Replace(kOps, "optional : mask", "optional : mask," + std::string(300, ' ') + "maks");
   EXPECT_THAT(tree.Tool({"check"}).output,
-              HasSubstr("| …" + std::string(29, ' ') + "maks\n       | " + std::string(30, ' ') + "^~~~\n  help: did you mean `mask`?"));
+              HasSubstr("| …" + std::string(29, ' ') + "maks\n       | " + std::string(30, ' ') +
+                        "^~~~\n  help: did you mean `mask`?"));
 }
 
 TEST(CheckCommand, ColourFollowsTheEnvironment) {
   const Tree tree(BlurFiles());
   EXPECT_THAT(tree.Tool({"check"}).output, Not(HasSubstr("\x1b")));
-  EXPECT_THAT(tree.Tool({"check"}, {{"FORCE_COLOR", "1"}, {"NO_COLOR", ""}}).output, HasSubstr("\x1b["));
-  EXPECT_THAT(tree.Tool({"check"}, {{"FORCE_COLOR", "1"}, {"NO_COLOR", "1"}}).output, Not(HasSubstr("\x1b")));
+  EXPECT_THAT(tree.Tool({"check"}, {{"FORCE_COLOR", "1"}, {"NO_COLOR", ""}}).output,
+              HasSubstr("\x1b["));
+  EXPECT_THAT(tree.Tool({"check"}, {{"FORCE_COLOR", "1"}, {"NO_COLOR", "1"}}).output,
+              Not(HasSubstr("\x1b")));
 }
 
 TEST(CheckCommand, PathsSelectFindingsByEitherSide) {
@@ -63,13 +67,16 @@ TEST(CheckCommand, OutsideACheckoutItSaysWhatItLookedFor) {
 TEST(CheckCommand, MachineFormatsCarryTheFinding) {
   const Tree tree(BlurFiles());
   AddStrayName(tree);
-  EXPECT_THAT(tree.Tool({"check", "--format", "github"}).output,
-              testing::StartsWith("::error file=paddle/phi/ops/yaml/ops.yaml,line=7,col=11,endColumn=12,"
-                                  "title=yaml/unknown-name::`view` names `y`, which is no argument of `blur`%0Ahelp: "));
+  EXPECT_THAT(
+      tree.Tool({"check", "--format", "github"}).output,
+      testing::StartsWith(
+          "::error file=paddle/phi/ops/yaml/ops.yaml,line=7,col=11,endColumn=12,"
+          "title=yaml/unknown-name::`view` names `y`, which is no argument of `blur`%0Ahelp: "));
   auto result = [&] {
     const Json run = Json::parse(tree.Tool({"check", "--format", "sarif"}).output)["runs"][0];
     const Json& first = run["results"][0];
-    EXPECT_EQ(run["tool"]["driver"]["rules"][first["ruleIndex"].get<size_t>()]["id"], "yaml/unknown-name");
+    EXPECT_EQ(run["tool"]["driver"]["rules"][first["ruleIndex"].get<size_t>()]["id"],
+              "yaml/unknown-name");
     return first;
   };
   const Json before = result();
@@ -89,9 +96,11 @@ TEST(CheckCommand, FixesSettleAndRestoreTheCleanFiles) {
   for (int round = 0; round < 8; ++round) {
     const Tree tree(BlurFiles());
     tree.Replace(kKernel, "float)", "float, phi::dtype::float16)");
-    const Files clean = {{kOps, tree.Read(kOps)}, {kCompat, tree.Read(kCompat)}, {kKernel, tree.Read(kKernel)}};
+    const Files clean = {
+        {kOps, tree.Read(kOps)}, {kCompat, tree.Read(kCompat)}, {kKernel, tree.Read(kKernel)}};
     for (size_t i = 0; i < slips.size(); ++i) {
-      if (i == round % slips.size() || random() % 2 == 0) tree.Replace(slips[i][0], slips[i][1], slips[i][2]);
+      if (i == round % slips.size() || random() % 2 == 0)
+        tree.Replace(slips[i][0], slips[i][1], slips[i][2]);
     }
     EXPECT_THAT(tree.Tool({"check"}).output, HasSubstr("(`--fix` does this)"));
     EXPECT_THAT(tree.Tool({"check", "--fix"}).output, HasSubstr("no problems"));
@@ -101,7 +110,9 @@ TEST(CheckCommand, FixesSettleAndRestoreTheCleanFiles) {
 
 TEST(CheckCommand, FixLeavesCommentsAndDifferingValues) {
   const Tree tree(BlurFiles());
-  tree.Replace(kOps, "  optional : mask\n", "  optional : mask  # Why.\n  optional : mask\n  view : (x -> out)\n  view : (mask -> out)\n");
+  tree.Replace(kOps, "  optional : mask\n",
+               "  optional : mask  # Why.\n  optional : mask\n  view : (x -> out)\n  view : (mask "
+               "-> out)\n");
   const std::string before = tree.Read(kOps);
   EXPECT_EQ(tree.Tool({"check", "--fix"}).status, 1);
   EXPECT_EQ(tree.Read(kOps), before);
@@ -127,11 +138,21 @@ TEST(ShowCommand, TakesEitherNameAndSuggestsOne) {
   EXPECT_THAT(mistyped.errors, HasSubstr("did you mean `blur`"));
 }
 
+TEST(ShowCommand, ListsKernelsThatNoOperatorRuns) {
+  const Tree tree(BlurFiles());
+  tree.Write({{"paddle/phi/kernels/cpu/smear_kernel.cc",
+               "PD_REGISTER_KERNEL(smear, CPU, ALL_LAYOUT, F, int) {}\n"}});
+  EXPECT_EQ(tree.Tool({"show", "--kernels"}).output, "blur CPU   float\nsmear CPU  int\n");
+}
+
 TEST(ExplainCommand, PrintsAPageAFamilyOrTheNearestName) {
   const Tree tree;
-  EXPECT_THAT(tree.Tool({"explain", "duplicate-key"}).output, HasSubstr("    optional : mask, bias"));
-  EXPECT_THAT(tree.Tool({"explain", "breaking"}).output, testing::AllOf(HasSubstr("breaking/removed-operator"), Not(HasSubstr("yaml/"))));
-  EXPECT_THAT(tree.Tool({"explain", "yaml/duplicate-kye"}).errors, HasSubstr("`yaml/duplicate-key`"));
+  EXPECT_THAT(tree.Tool({"explain", "duplicate-key"}).output,
+              HasSubstr("    optional : mask, bias"));
+  EXPECT_THAT(tree.Tool({"explain", "breaking"}).output,
+              testing::AllOf(HasSubstr("breaking/removed-operator"), Not(HasSubstr("yaml/"))));
+  EXPECT_THAT(tree.Tool({"explain", "yaml/duplicate-kye"}).errors,
+              HasSubstr("`yaml/duplicate-key`"));
 }
 
 }  // namespace
