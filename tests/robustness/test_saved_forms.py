@@ -168,4 +168,6 @@ def test_caret_stands_under_wide_characters(checkout):
 def test_unreadable_form_is_refused_by_name(checkout, path, encoding, line_end, words):
     text = (checkout.root / path).read_text()
     checkout.write(path, text.replace("\n", line_end).encode(encoding))
-    assert [item for item in checkout.findings() if item["path"] == path and words in item["message"]]
+    assert [
+        item for item in checkout.findings() if item["path"] == path and words in item["message"]
+    ]
