@@ -41,8 +41,8 @@ target_compile_definitions(opmigrate_core PUBLIC OPMIGRATE_VERSION="${PROJECT_VE
 arrange_units(opmigrate_core <algorithm> <filesystem> <functional> <map> <memory> <optional> <set>
               <string> <unordered_map> <vector> <fmt/format.h>)
 # Each of these uses a name that its folder has in another sense.
-set_source_files_properties(src/model/value.cc src/project/folding.cc src/project/hand_written.cc
-  src/project/kernels.cc src/project/linking.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(src/model/value.cc src/project/kernels.cc src/project/linking.cc
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(opmigrate src/cli/main.cc)
 target_link_libraries(opmigrate PRIVATE opmigrate_core)

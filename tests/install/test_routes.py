@@ -65,12 +65,13 @@ def published(checkout, tmp_path):
     for command in ("init --quiet", "add --all", "commit --quiet --message=Release", "tag release"):
         checkout.run("git", *command.split(), cwd=repository)
 
-    # With ccache, pip's build and pre-commit's compile the sources once between them.
+    # With ccache, and the folder and flags of `./dev test`, no source is compiled twice.
     checkout.environment |= {
         "CMAKE_CXX_COMPILER_LAUNCHER": "ccache",
         "CCACHE_DIR": str(BUILD / "ccache"),
         "CCACHE_BASEDIR": str(tmp_path),
         "SKBUILD_BUILD_DIR": "build",
+        "CMAKE_ARGS": "-DOPMIGRATE_WERROR=ON",
         "TMPDIR": str(tmp_path),
         "PRE_COMMIT_HOME": str(tmp_path / "pre-commit"),
     }
