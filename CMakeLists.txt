@@ -40,9 +40,6 @@ target_link_libraries(opmigrate_core PUBLIC opmigrate_dependencies)
 target_compile_definitions(opmigrate_core PUBLIC OPMIGRATE_VERSION="${PROJECT_VERSION}")
 arrange_units(opmigrate_core <algorithm> <filesystem> <functional> <map> <memory> <optional> <set>
               <string> <unordered_map> <vector> <fmt/format.h>)
-# Each of these uses a name that its folder has in another sense.
-set_source_files_properties(src/model/value.cc src/project/kernels.cc src/project/linking.cc
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(opmigrate src/cli/main.cc)
 target_link_libraries(opmigrate PRIVATE opmigrate_core)
