@@ -174,7 +174,7 @@ class BackwardDrafter {
     const Link& next = draft_.links[order_ + 1];
     auto reads = [&](const Binding& binding) {
       return binding.forward_slot == slot &&
-             (Has(next.call.inputs, binding.slot) || Has(next.call.outputs, binding.slot));
+             (next.invokes || Has(next.call.inputs, binding.slot) || Has(next.call.outputs, binding.slot));
     };
     return std::ranges::any_of(schema.gradient->inputs, reads) ||
            std::ranges::any_of(schema.gradient->outputs, reads);

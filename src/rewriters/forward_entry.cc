@@ -181,7 +181,11 @@ class ForwardDrafter {
           fed.size() != passed.size())
         continue;
       for (size_t i = 0; i < fed.size(); ++i) {
-        for (const Word& legacy : fed[i]) match(legacy.text, passed[i]);
+        const bool varies = section.role == Role::kAttribute && i < link_.call.attributes.size() &&
+                            link_.call.attributes[i].varies;
+        for (const Word& legacy : fed[i]) {
+          if (!varies) match(legacy.text, passed[i]);
+        }
       }
     }
     for (const WordPair& alias : Aliases(section)) match(alias.to.text, alias.from.text);
