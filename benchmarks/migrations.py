@@ -114,9 +114,9 @@ def faults_alone(checkout: Checkout, op: str) -> Iterator[tuple[str, str]]:
     changed = checkout.git("diff", "--name-only", "--diff-filter=M", "--", "*.cc", "*.cu", "*.h")
     for path in changed.splitlines():
         # Paddle's clang-format is of another version, so only files that this one accepts count.
-        if is_formatted(checkout, path, checkout.git("show", f"HEAD:{path}")):
-            if not is_formatted(checkout, path, (checkout.root / path).read_text()):
-                yield "clang-format", path
+        old, new = checkout.git("show", f"HEAD:{path}"), (checkout.root / path).read_text()
+        if is_formatted(checkout, path, old) and not is_formatted(checkout, path, new):
+            yield "clang-format", path
     reset(checkout)
 
 

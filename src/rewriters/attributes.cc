@@ -18,7 +18,8 @@ std::string Escaped(std::string_view text) {
 
 const TensorAttribute* ConfigOf(const Draft& draft, std::string_view name) {
   if (draft.compat == nullptr) return nullptr;
-  return Find(draft.compat->tensor_attributes, name, [](const TensorAttribute& item) { return std::string_view(item.name.text); });
+  return Find(draft.compat->tensor_attributes, name,
+              [](const TensorAttribute& item) { return std::string_view(item.name.text); });
 }
 
 bool TakesTensor(const Attribute& attribute, const PassedAttribute& passed) {
@@ -26,7 +27,8 @@ bool TakesTensor(const Attribute& attribute, const PassedAttribute& passed) {
 }
 
 PassedAttribute AsPassed(const Draft& draft, const Attribute& attribute) {
-  const PassedAttribute* found = Find(draft.links[0].call.attributes, attribute.name, &PassedAttribute::name);
+  const PassedAttribute* found =
+      Find(draft.links[0].call.attributes, attribute.name, &PassedAttribute::name);
   return found != nullptr ? *found : PassedAttribute();
 }
 
@@ -135,7 +137,8 @@ bool IsTensorAttribute(std::string_view type) {
 bool WouldGainTensor(const Draft& draft, const Attribute& attribute, std::string_view name) {
   const TensorAttribute* config = ConfigOf(draft, name);
   return config != nullptr && !TakesTensor(attribute, AsPassed(draft, attribute)) &&
-         (!config->int_array || config->support_tensor || !config->tensor_name.empty() || !config->tensors_name.empty());
+         (!config->int_array || config->support_tensor || !config->tensor_name.empty() ||
+          !config->tensors_name.empty());
 }
 
 void DraftAttribute(Draft& draft, const Attribute& attribute, DraftArgument& argument) {

@@ -173,8 +173,8 @@ class BackwardDrafter {
     if (!schema.gradient || order_ + 1 >= draft_.links.size()) return false;
     const Link& next = draft_.links[order_ + 1];
     auto reads = [&](const Binding& binding) {
-      return binding.forward_slot == slot &&
-             (next.invokes || Has(next.call.inputs, binding.slot) || Has(next.call.outputs, binding.slot));
+      return binding.forward_slot == slot && (next.invokes || Has(next.call.inputs, binding.slot) ||
+                                              Has(next.call.outputs, binding.slot));
     };
     return std::ranges::any_of(schema.gradient->inputs, reads) ||
            std::ranges::any_of(schema.gradient->outputs, reads);

@@ -50,21 +50,24 @@ std::vector<Statement> BrokenForms(size_t indent, const std::string& text) {
   std::vector<Statement> forms;
   if (text.starts_with("if") || Contains(text, "?") || Contains(text, "<<")) return forms;
   if (const size_t equals = text.find(" = "); equals < text.find('('))
-    forms.push_back({{indent, text.substr(0, equals + 2)}, {indent + kContinuation, text.substr(equals + 3)}});
+    forms.push_back(
+        {{indent, text.substr(0, equals + 2)}, {indent + kContinuation, text.substr(equals + 3)}});
   const size_t open = OnlyCall(text);
   if (open == std::string::npos || open + 3 == text.size()) return forms;
   const CodeLine head{indent, text.substr(0, open + 1)};
   Statement aligned;
   Statement hanging = {head};
-  const std::vector<std::string_view> arguments = SplitOutside(std::string_view(text).substr(open + 1, text.size() - open - 3), "(){}");
+  const std::vector<std::string_view> arguments =
+      SplitOutside(std::string_view(text).substr(open + 1, text.size() - open - 3), "(){}");
   for (const std::string_view& argument : arguments) {
     const std::string item = std::string(argument) + (&argument == &arguments.back() ? ");" : ",");
-    aligned.push_back(aligned.empty() ? CodeLine{indent, head.text + item} : CodeLine{indent + open + 1, item});
+    aligned.push_back(aligned.empty() ? CodeLine{indent, head.text + item}
+                                      : CodeLine{indent + open + 1, item});
     hanging.push_back({indent + kContinuation, item});
   }
   if (arguments.size() == 2) forms.push_back(aligned);
   forms.push_back({head, {indent + kContinuation, text.substr(open + 1)}});
-  
+
   Append(forms, std::array{aligned, hanging});
   return forms;
 }
@@ -109,9 +112,13 @@ std::string WithStarsOnTypes(std::string code) {
   const Tokens tokens = lexed.tokens;
   for (size_t i = 1; i + 1 < tokens.size(); ++i) {
     const Token& type = tokens[i - 1];
-    const bool is_type = type.IsName() ? !IsOneOf(type.text, {"return", "else", "case", "delete", "throw", "do"}) : type.Is('>') && i > 1 && Touch(tokens[i - 2], type);
-    if (is_type && (tokens[i].Is('*') || tokens[i].Is('&')) && type.offset + type.text.size() + 1 == tokens[i].offset &&
-        original[tokens[i].offset - 1] == ' ' && tokens[i + 1].IsName() && Touch(tokens[i], tokens[i + 1]))
+    const bool is_type =
+        type.IsName() ? !IsOneOf(type.text, {"return", "else", "case", "delete", "throw", "do"})
+                      : type.Is('>') && i > 1 && Touch(tokens[i - 2], type);
+    if (is_type && (tokens[i].Is('*') || tokens[i].Is('&')) &&
+        type.offset + type.text.size() + 1 == tokens[i].offset &&
+        original[tokens[i].offset - 1] == ' ' && tokens[i + 1].IsName() &&
+        Touch(tokens[i], tokens[i + 1]))
       std::swap(code[tokens[i].offset - 1], code[tokens[i].offset]);
   }
   return code;
