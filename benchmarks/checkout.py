@@ -37,7 +37,7 @@ class Checkout:
             raise RuntimeError(f"{command} ended with {done.returncode}: {done.stderr}")
         return done
 
-    def ask(self, *arguments: str) -> Any:
+    def ask(self, *arguments: str) -> Any:  # noqa: ANN401 (JSON)
         return json.loads(self.run(*arguments, "--format", "json").stdout)
 
 
@@ -48,6 +48,8 @@ def scratch_clone(source: Path, opmigrate: Path) -> Iterator[Checkout]:
         os.environ["OPMIGRATE_CACHE_DIR"] = f"{scratch}/cache"
         head = Checkout(source, opmigrate).git("rev-parse", "HEAD").strip()
         clone = Checkout(Path(scratch, "Paddle"), opmigrate)
-        subprocess.check_call(["git", "clone", "-q", "--shared", "--no-checkout", source, clone.root])
+        subprocess.check_call(
+            ["git", "clone", "-q", "--shared", "--no-checkout", source, clone.root]
+        )
         clone.git("checkout", "-q", "--detach", head)
         yield clone

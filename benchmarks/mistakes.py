@@ -63,10 +63,22 @@ KINDS = [
     Kind("backward dropped", "op", r"^  backward ?: .*\n", ""),
     Kind("forward misspelt", "gradient", r"^  forward ?: \w+", r"\g<0>z"),
     Kind("forward type", "gradient", r"^(  forward.*, )int ", r"\1float "),
-    Kind("forward swapped", "gradient", r"^(  forward.*?\()(Tensor \w+), (Tensor \w+)", r"\1\3, \2"),
+    Kind(
+        "forward swapped", "gradient", r"^(  forward.*?\()(Tensor \w+), (Tensor \w+)", r"\1\3, \2"
+    ),
     Kind("gradient input unbound", "gradient", rf"({ARGS}Tensor )out_grad", r"\1dout"),
-    Kind("gradient inputs swapped", "gradient", r"^(  args ?: \()(Tensor \w+), (Tensor \w+)", r"\1\3, \2"),
-    Kind("gradient reads the output", "gradient", r"^(  args ?: \(Tensor )x(, Tensor out_grad)", r"\1out\2"),
+    Kind(
+        "gradient inputs swapped",
+        "gradient",
+        r"^(  args ?: \()(Tensor \w+), (Tensor \w+)",
+        r"\1\3, \2",
+    ),
+    Kind(
+        "gradient reads the output",
+        "gradient",
+        r"^(  args ?: \(Tensor )x(, Tensor out_grad)",
+        r"\1out\2",
+    ),
     Kind("no_need_buffer misspelt", "gradient", r"^  no_need_buffer ?: \w+", r"\g<0>z"),
     Kind("alias dropped", "compat", r"^(- op ?: \w+) ?\(\w+\)", r"\1"),
     Kind("legacy slot misspelt", "compat", r"\bx ?: X\b", "x : XX"),
@@ -86,7 +98,13 @@ KINDS = [
     Kind("quoting", "op", r"^(  backward ?: )(\w+)$", r'\1"\2"', harmless=True),
     Kind("folded line", "op", rf"({ARGS}Tensor \w+), ", "\\1,\n    ", harmless=True),
     Kind("block list", "op", r"^(    param ?:) \[(\w+)\]", r"\1\n      - \2", harmless=True),
-    Kind("flow map", "compat", r"^(  inputs ?:)\n    (\w+ : \w+)\n(?!   )", r"\1 {\2}\n", harmless=True),
+    Kind(
+        "flow map",
+        "compat",
+        r"^(  inputs ?:)\n    (\w+ : \w+)\n(?!   )",
+        r"\1 {\2}\n",
+        harmless=True,
+    ),
     Kind("C++ comment", "maker", r"AddInput\(", "/* An input. */ AddInput(", harmless=True),
     Kind("C++ line break", "sig", r"KernelSignature\(", "KernelSignature(\n", harmless=True),
 ]
@@ -95,13 +113,18 @@ KINDS = [
 def targets(clone: Checkout) -> dict[str, list[tuple[Path, str]]]:
     """By sort: each file with the text of an entry, or all of a C++ file, that is in use."""
     operators: list[dict[str, Any]] = clone.ask("show", "--all")
-    generated = [op for op in operators if op["origin"] == "generated" and "sparse" not in op["path"]]
+    generated = [
+        op for op in operators if op["origin"] == "generated" and "sparse" not in op["path"]
+    ]
     names = {op["name"] for op in generated}
     found: dict[str, list[tuple[Path, str]]] = {}
 
     def entries(path: Path) -> dict[str, str]:
         text = path.read_text()
-        return {match[1]: match[0] for match in re.finditer(r"^- \w+ ?: (\w+).*\n(?: .*\n)*", text, re.M)}
+        return {
+            match[1]: match[0]
+            for match in re.finditer(r"^- \w+ ?: (\w+).*\n(?: .*\n)*", text, re.M)
+        }
 
     for op in generated:
         path = clone.root / op["path"]
@@ -111,10 +134,16 @@ def targets(clone: Checkout) -> dict[str, list[tuple[Path, str]]]:
         path = found["op"][0][0].with_name(f"op_{sort}.yaml")
         found[sort] = [(path, text) for name, text in entries(path).items() if name in names]
     written = [op for op in operators if op["origin"] == "hand-written"]
-    makers = {clone.root / op["inputs"][0]["path"] for op in written if op["inputs"] and not op["is_gradient"]}
+    makers = {
+        clone.root / op["inputs"][0]["path"]
+        for op in written
+        if op["inputs"] and not op["is_gradient"]
+    }
     sigs = {clone.root / call["path"] for op in written for call in op["signatures"]}
     found["maker"] = [(path, path.read_text()) for path in sorted(makers)]
-    found["sig"] = [(path, path.read_text()) for path in sorted(sigs) if path.name.endswith("_sig.cc")]
+    found["sig"] = [
+        (path, path.read_text()) for path in sorted(sigs) if path.name.endswith("_sig.cc")
+    ]
     return found
 
 
@@ -123,11 +152,17 @@ def holds(clone: Checkout, kind: Kind, path: Path, text: str) -> bool:
     changed = re.sub(kind.pattern, kind.replacement, text, count=1, flags=re.M)
     path.write_text(whole.replace(text, changed, 1))
     clone.git("add", str(path))
-    findings = [item for item in clone.ask("check", "--staged")["findings"] if item["severity"] != "note"]
+    findings = [
+        item for item in clone.ask("check", "--staged")["findings"] if item["severity"] != "note"
+    ]
     stopped = any(item["severity"] == "error" for item in findings)
     right = not findings if kind.harmless else stopped
     if not right:
-        print(f"{kind.name}, in {path.name}:", *clone.git("diff", "--cached", "-U0").splitlines()[4:], sep="\n  ")
+        print(
+            f"{kind.name}, in {path.name}:",
+            *clone.git("diff", "--cached", "-U0").splitlines()[4:],
+            sep="\n  ",
+        )
         print(*(f"  {item['severity']}: {item['message']}" for item in findings), sep="\n")
     path.write_text(whole)
     clone.git("add", str(path))

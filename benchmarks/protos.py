@@ -10,6 +10,7 @@ from typing import Any
 
 from checkout import Checkout, argument_parser
 from paddle.base import core, framework
+from paddle.base.proto import framework_pb2
 
 # By the number of Paddle's AttrType.
 TYPES = (
@@ -20,7 +21,7 @@ TYPES = (
 COMMON = {"op_role", "op_role_var", "op_namescope", "op_callstack", "op_device", "with_quant_attr"}
 
 
-def same_value(ours: Any, theirs: Any) -> bool:
+def same_value(ours: object, theirs: object) -> bool:
     if isinstance(ours, list) and isinstance(theirs, list):
         return len(ours) == len(theirs) and all(map(same_value, ours, theirs))
     if isinstance(ours, float) and isinstance(theirs, float):
@@ -39,10 +40,12 @@ def compare(kind: str, ours: dict[str, Any], theirs: dict[str, Any]) -> Iterator
                 yield f"{kind} {name}: {key} is {mine!r}, but {real!r} in the wheel"
 
 
-def differences(op: dict[str, Any], proto: Any) -> Iterator[str]:
+def differences(op: dict[str, Any], proto: framework_pb2.OpProto) -> Iterator[str]:
     def built(items: list[dict[str, Any]], real: dict[str, Any]) -> dict[str, Any]:
         """What stands under `#if` is in the wheel or not, as its build had it."""
-        return {item["name"]: item for item in items if not item["condition"] or item["name"] in real}
+        return {
+            item["name"]: item for item in items if not item["condition"] or item["name"] in real
+        }
 
     for side in ("inputs", "outputs"):
         slots = {
@@ -57,7 +60,11 @@ def differences(op: dict[str, Any], proto: Any) -> Iterator[str]:
         yield from compare(side[:-1], built(op[side], slots), slots)
     defaults = core.get_op_attrs_default_value(proto.type.encode())
     attributes = {
-        item.name: {"type": TYPES[item.type], "support_tensor": item.support_tensor, "extra": item.extra}
+        item.name: {
+            "type": TYPES[item.type],
+            "support_tensor": item.support_tensor,
+            "extra": item.extra,
+        }
         | ({"default": defaults[item.name]} if item.name in defaults else {})
         for item in proto.attrs
         if item.name not in COMMON

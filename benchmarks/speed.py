@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Time opmigrate beside ast-grep and ripgrep, taking turns, and print medians and ratios."""
 
+import functools
 import itertools
 import json
 import os
@@ -58,16 +59,22 @@ class Case:
         ratio = ""
         if self.against:
             ratio = f"{self.median() / self.against.median():.2f}x {self.against.name}"
-        return f"| {self.name} | {self.median() * 1000:.0f} ms | {self.megabytes:.0f} MB | {ratio} |"
+        return (
+            f"| {self.name} | {self.median() * 1000:.0f} ms | {self.megabytes:.0f} MB | {ratio} |"
+        )
 
 
-def stage_new_edit(clone: Checkout, path: str, comment: str) -> Callable[[], None]:
+def stage_new_edit(
+    clone: Checkout, path: str, pattern: str, replacement: str
+) -> Callable[[], None]:
     """No run sees an edit that an earlier one has cached."""
 
     def prepare() -> None:
         clone.git("reset", "-q", "--hard")
-        with (clone.root / path).open("a") as file:
-            file.write(f"{comment} edit {next(SERIAL)}\n")
+        file = clone.root / path
+        text, count = re.subn(pattern, replacement.format(next(SERIAL)), file.read_text(), count=1)
+        assert count, f"{path} has no {pattern}"
+        file.write_text(text)
         clone.git("add", path)
 
     return prepare
@@ -130,6 +137,8 @@ def cases(clone: Checkout, ast_grep: str, scale: int) -> list[Case]:
     grep = Case("ripgrep", ["rg", "OpProtoAndCheckerMaker", *folders], root)
     cold = Case("cold check", [tool, "check", "--no-cache"], root, peer)
     staged = [tool, "check", "--staged"]
+    edit = functools.partial(stage_new_edit, clone)
+    maker = next(item["inputs"][0]["path"] for item in [op, *operators] if item["inputs"])
     found = [
         peer,
         grep,
@@ -139,8 +148,22 @@ def cases(clone: Checkout, ast_grep: str, scale: int) -> list[Case]:
         Case("status", [tool, "status"], root, grep),
         Case("migrate", [tool, "migrate", name, "--accept-losses"], root, grep),
         Case("--since, cold", [tool, "check", "--since", "HEAD^", "--no-cache"], root, cold),
-        Case("--staged, C++", staged, root, grep, stage_new_edit(clone, op["path"], "//")),
-        Case("--staged, YAML", staged, root, grep, stage_new_edit(clone, entry, "#")),
+        Case("--staged, a C++ comment", staged, root, grep, edit(op["path"], r"\Z", "// {}\n")),
+        Case("--staged, a YAML comment", staged, root, grep, edit(entry, r"\Z", "# {}\n")),
+        Case(
+            "--staged, a Maker's slot",
+            staged,
+            root,
+            grep,
+            edit(maker, 'AddInput.\\s*"', r"\g<0>X{}"),
+        ),
+        Case(
+            "--staged, a YAML default",
+            staged,
+            root,
+            grep,
+            edit(entry, r"(int \w+ ?= ?)\d", r"\g<1>1{}"),
+        ),
     ]
     if scale > 1:
         large = root.with_name("Large")

@@ -19,7 +19,9 @@ void ChangedBehaviour(const Change& change, Report& report) {
       const bool gained = difference.first.text == "absent";
       switch (difference.aspect) {
         case Aspect::kGradient:
-          if (!gained || !difference.subject.empty())
+          // Another gradient operator has other slots, which need no telling one by one.
+          if (difference.subject.empty() ? !gained
+                                         : op.Old().gradient->op.text == op.New().gradient->op.text)
             op.Say(report,
                    ErrorIf(difference.subject.empty() && difference.second.text == "absent"),
                    difference);

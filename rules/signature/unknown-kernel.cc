@@ -4,11 +4,15 @@
 namespace opmigrate::rules {
 
 void UnknownKernel(const Project& project, Report& report) {
+  std::vector<std::string> names;
+  for (const Kernel& kernel : project.Kernels()) {
+    if (project.KernelsNamed(kernel.name)[0] == &kernel) names.push_back(kernel.name);
+  }
   auto check = [&](const std::string& op, const Word& kernel, bool certain) {
     if (!project.KernelsNamed(kernel.text).empty() || project.UnreadCppMayDefine(kernel.text))
       return;
     report.Add(ErrorIf(certain), op, kernel.where, "no kernel is registered as `{}`", kernel.text)
-        .Suggest(kernel.text, Map(project.Kernels(), &Kernel::name));
+        .Suggest(kernel.text, names);
   };
   for (const Definition& definition : project.Definitions()) {
     // An operator's own OpKernel class runs under its legacy name.

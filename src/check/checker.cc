@@ -43,15 +43,27 @@ std::string_view SettingsText(Workspace& workspace, const Snapshot& snapshot) {
 
 // The tree that a change starts from, and what it would draw under the new tree's settings.
 struct Base {
-  const Project* project = nullptr;
+  const Project* project = nullptr;  // Null where no operator can differ.
   std::vector<KnownFinding> known;
 };
 
-Base LoadBase(Workspace& workspace, Snapshot snapshot, std::string_view settings) {
+// Most changes touch only comments and the bodies of kernels, which define nothing.
+bool DefinesTheSame(Workspace& workspace, const Snapshot& old,
+                    const std::vector<const FileFacts*>& now, const Snapshot& new_tree) {
+  if (!std::ranges::equal(old.files, new_tree.files, {}, &SnapshotFile::path, &SnapshotFile::path))
+    return false;
+  const std::vector<const FileFacts*> before = workspace.Facts(old);
+  return std::ranges::equal(before, now, [](const FileFacts* a, const FileFacts* b) {
+    return a == b || (a->broken.empty() && SameButForLocations(*a, *b));
+  });
+}
+
+Base LoadBase(Workspace& workspace, Snapshot snapshot, std::string_view settings, bool same) {
   const Cache& cache = workspace.GetCache();
   const std::string name = KnownName(snapshot, settings);
-  Base base{&workspace.Load(std::move(snapshot))};
-  if (const auto blob = cache.Load(name)) {
+  const std::optional<Cache::Blob> blob = cache.Load(name);
+  Base base{blob && same ? nullptr : &workspace.Load(std::move(snapshot))};
+  if (blob) {
     Decode(blob->bytes, base.known);
   } else {
     Tally ignored;
@@ -64,7 +76,7 @@ Base LoadBase(Workspace& workspace, Snapshot snapshot, std::string_view settings
 void KeepWhatIsNew(const Project& project, Base base, const Settings& settings, Review& review) {
   // An edit of a file that cannot be read is unchecked, however long the file has been so.
   std::erase_if(base.known, [&](const KnownFinding& item) {
-    if (item.rule != kUnreadableRule) return false;
+    if (item.rule != kUnreadableRule || base.project == nullptr) return false;
     const SnapshotFile* now = project.GetSnapshot().Find(item.path);
     return now == nullptr || now->id != base.project->GetSnapshot().Find(item.path)->id;
   });
@@ -72,10 +84,11 @@ void KeepWhatIsNew(const Project& project, Base base, const Settings& settings, 
   for (Finding& finding : review.findings) {
     if (finding.warns_if_new) finding.severity = std::max(finding.severity, Severity::kWarning);
   }
-  std::vector<Finding> breaking = RunChangeRules(*base.project, project);
+  std::vector<Finding> breaking;
+  if (base.project != nullptr) breaking = RunChangeRules(*base.project, project);
   review.tally.accepted = Screen(project, settings, false, breaking);
   Append(review.findings, breaking);
-  review.before = base.project;
+  review.before = base.project != nullptr ? base.project : &project;
 }
 
 void ApplyBaseline(Review& review) {
@@ -107,9 +120,9 @@ Review ReviewTrees(Workspace& workspace, Trees trees, const CheckRequest& reques
   const Settings settings = ParseSettings(settings_text);
   std::future<Base> base;
   if (trees.base) {
-    workspace.Facts(trees.now);
+    const bool same = DefinesTheSame(workspace, *trees.base, workspace.Facts(trees.now), trees.now);
     base = std::async(std::launch::async, LoadBase, std::ref(workspace), *std::move(trees.base),
-                      settings_text);
+                      settings_text, same);
   }
   const Project& project = workspace.Load(std::move(trees.now));
   Review review{&project};

@@ -19,6 +19,7 @@ namespace opmigrate {
 namespace {
 
 thread_local std::string_view home_path;
+thread_local bool without_locations = false;
 
 }  // namespace
 
@@ -32,6 +33,7 @@ void serialize(Archive& archive, Item& item) {
 
 template <typename Archive>
 void serialize(Archive& archive, Location& location) {
+  if (without_locations) return;
   struct {
     uint32_t begin, end, at_home;
   } plain{location.begin, location.end, location.path == home_path};
@@ -68,6 +70,13 @@ size_t Decode(std::string_view bytes, Item& item, std::string_view home) {
   boost::interprocess::ibufferstream stream(bytes.data(), bytes.size());
   cereal::BinaryInputArchive{stream}(item);
   return stream.tellg();
+}
+
+bool SameButForLocations(const FileFacts& a, const FileFacts& b) {
+  without_locations = true;
+  const bool same = Encode(a) == Encode(b);
+  without_locations = false;
+  return same;
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)

@@ -14,4 +14,7 @@ std::string Encode(const Item& item, std::string_view home = {});
 template <typename Item>
 size_t Decode(std::string_view bytes, Item& item, std::string_view home = {});
 
+struct FileFacts;
+bool SameButForLocations(const FileFacts& a, const FileFacts& b);
+
 }  // namespace opmigrate

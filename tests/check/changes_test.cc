@@ -105,6 +105,31 @@ TEST_F(Changes, SwappedArgumentsAreBreakingUnlessTheKernelFollows) {
   EXPECT_THAT(SinceHead(), IsEmpty());
 }
 
+TEST_F(Changes, AWarmCacheSeesABreakAfterAnEditThatDefinesNothing) {
+  EXPECT_THAT(Problems(tree), IsEmpty());
+  tree.Replace(kKernel, "out) {}", "out) { /* Soon. */ }");
+  EXPECT_THAT(SinceHead(), IsEmpty());
+  tree.Replace(kOps, "rows = 1", "rows = 3");
+  EXPECT_THAT(SinceHead(), ElementsAre(HasSubstr("error breaking/changed-argument")));
+}
+
+TEST_F(Changes, AGradientKernelThatIsFedFromElsewhereIsBreaking) {
+  const std::string backward = "paddle/phi/ops/yaml/backward.yaml";
+  tree.Write(
+      {{kOps, BlurEntry() + "  backward : blur_grad\n"}, {backward, R"(- backward_op : blur_grad
+  forward : blur (Tensor x, Tensor mask, int rows, int columns) -> Tensor(out)
+  args : (Tensor x, Tensor out_grad)
+  output : Tensor(x_grad)
+  infer_meta : {func : UnchangedInferMeta, param : [out_grad]}
+  kernel : {func : blur_grad, data_type : out_grad}
+)"}});
+  tree.Commit();
+  tree.Replace(backward, "(Tensor x, Tensor out_grad)", "(Tensor out, Tensor out_grad)");
+  EXPECT_THAT(SinceHead(),
+              Contains(HasSubstr(
+                  "error breaking/changed-kernel-choice: the kernel `blur_grad` is the same")));
+}
+
 TEST_F(Changes, ADroppedPlacementNamesItsRemedy) {
   tree.Replace(kKernel, "float) {}",
                "float) { kernel->InputAt(1).SetBackend(phi::Backend::ALL_BACKEND); }");
