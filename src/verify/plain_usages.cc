@@ -13,11 +13,25 @@ namespace {
 // One thing to decide, as the ways of deciding it, likeliest first.
 using Decision = std::vector<std::function<void(Usage&)>>;
 
-void AddInputDecisions(const OpSchema& schema, const Shape& leading, const std::string& dtype,
+// Some Makers call an input dispensable that their kernel cannot do without.
+bool KernelRequires(const Subject& subject, const Slot& slot) {
+  const std::vector<Signature>& signatures = subject.Reference()[0].signatures;
+  return !signatures.empty() && std::ranges::all_of(signatures, [&](const Signature& signature) {
+    const std::vector<Parameter> inputs =
+        Filter(Lookup(subject.kernels, signature.kernel.text).parameters,
+               [](const Parameter& p) { return p.role == Parameter::Role::kInput; });
+    for (size_t i = 0; i < std::min(inputs.size(), signature.inputs.size()); ++i) {
+      if (Has(signature.inputs[i], slot.name, &Word::text)) return !inputs[i].optional;
+    }
+    return false;
+  });
+}
+
+void AddInputDecisions(const Subject& subject, const Shape& leading, const std::string& dtype,
                        std::vector<Decision>& decisions) {
   bool first = true;
-  for (const Slot& slot : schema.inputs) {
-    if (slot.optional) continue;
+  for (const Slot& slot : subject.Reference()[0].inputs) {
+    if (slot.optional && !KernelRequires(subject, slot)) continue;
     Decision dtypes;
     for (const std::string& choice : DtypesFor(slot.name, dtype)) {
       dtypes.emplace_back([&slot, choice, dtype](Usage& usage) {
@@ -47,7 +61,7 @@ std::vector<Decision> Decisions(const Subject& subject, const Shape& leading,
                                 const std::string& dtype) {
   const OpSchema& schema = subject.Reference()[0];
   std::vector<Decision> decisions;
-  AddInputDecisions(schema, leading, dtype, decisions);
+  AddInputDecisions(subject, leading, dtype, decisions);
   const bool has_input = !decisions.empty();
   for (const Attribute& attribute : schema.attributes) {
     const std::string kernel_type = KernelTypeOf(subject, attribute.name);

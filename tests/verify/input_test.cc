@@ -49,6 +49,14 @@ TEST(VerifyInput, TheSearchFollowsTheChecksThatAGuessGetsPast) {
   EXPECT_THAT(found->inputs.at("x").at(0).shape, testing::ElementsAre(2, 3, 4));
 }
 
+TEST(VerifyInput, ADispensableInputIsGivenIfTheKernelNeedsIt) {
+  Tree tree(Tree::Fixture("sample"));
+  const auto plain = [&] { return PlainUsages(SubjectOf(tree.Load(), "blend"), "float32", 1)[0]; };
+  tree.Replace("paddle/fluid/operators/blend_op.cc", "shaped like X.\");", "\").AsDispensable();");
+  EXPECT_TRUE(plain().inputs.contains("Y"));
+  EXPECT_FALSE(plain().inputs.contains("Gate"));
+}
+
 TEST(VerifyInput, EveryDerivedCaseCanBeWrittenAndReadBack) {
   Tree tree(Tree::Fixture("sample"));
   const Project& project = tree.Load();
