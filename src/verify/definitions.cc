@@ -37,14 +37,24 @@ bool ChangesPrograms(const Difference& difference) {
   }
 }
 
+// A gradient may gain an input for its InferMeta to take a shape from. The run compares the shapes.
+bool AddsOnlyAShape(const Difference& difference, const Chain& chain, size_t step) {
+  return difference.aspect == Aspect::kGradient && difference.first.text == "absent" &&
+         step + 1 < chain.size() &&
+         std::ranges::any_of(chain[step + 1].no_need_buffer, [&](const Word& slot) {
+           return difference.what.ends_with(fmt::format("input `{}`", slot.text));
+         });
+}
+
 void AddDifferences(const Chain& first, std::string_view first_side, const Chain& second,
                     std::string_view second_side, GenerateResult& result) {
   for (size_t i = 0; i < std::min(first.size(), second.size()); ++i) {
     // The gradient's name has been compared already, and an invoked operator is not this one's.
     if (i > 0 && (first[i].name != second[i].name || !first[i].is_gradient)) break;
     for (const Difference& difference : Compare(first[i], second[i])) {
+      const bool changes = ChangesPrograms(difference) && !AddsOnlyAShape(difference, second, i);
       auto& list = difference.aspect == Aspect::kUnknown ? result.unknown
-                   : ChangesPrograms(difference)         ? result.differences
+                   : changes                             ? result.differences
                                                          : result.notes;
       AddOnce(list,
               fmt::format("{}: {}", first[i].name, difference.Describe(first_side, second_side)));

@@ -54,12 +54,11 @@ Value Evaluate(const Value& expression, const Frame& frame) {
   if (value.kind != Value::Kind::kTerm || value.text.empty()) return value;
   if (!IsWordChar(value.text[0])) {
     if (items.size() == 1) return FoldUnary(value.text, items[0]);
-    return items.size() == 2 ? FoldBinary(value.text, items[0], items[1])
-                             : value;
+    return items.size() == 2 ? FoldBinary(value.text, items[0], items[1]) : value;
   }
   const std::string_view name = LastName(value.text);
   if (name == "IsRuntime") return Truth(true);
-  if (name == "IsForInferShape") return Truth(false);
+  if (name == "IsForInferShape") return Truth(frame.for_infer_meta);
   if (items.size() != 1) return value;
   const Value& argument = items[0];
   const bool text = argument.kind == Value::Kind::kString;

@@ -13,6 +13,7 @@ struct Frame {
   std::map<std::string, harness::Output> inputs;
   std::map<std::string, harness::Output> outputs;
   std::map<std::string, harness::Attribute> attributes;
+  bool for_infer_meta = false;  // The sig function is asked for InferMeta's arguments.
 };
 
 // An expression of a sig function, with its questions to the context answered as at run time.

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <numeric>
+#include <functional>
 
 #include "model/syntax.h"
 #include "support/lists.h"
@@ -133,7 +133,7 @@ int ChooseBranch(const OpSchema& schema, const Frame& frame) {
   }
   for (size_t i = 0; i < schema.signatures.size(); ++i) {
     const Signature& signature = schema.signatures[i];
-    if (signature.for_infer_meta) continue;
+    if (signature.for_infer_meta && !frame.for_infer_meta) continue;
     const std::vector<Value> answers =
         Map(signature.tests, [&](const Value& test) { return Evaluate(test, frame); });
     if (std::ranges::any_of(
@@ -223,13 +223,31 @@ void ChooseDtype(const OpSchema& schema, const Frame& frame, harness::Step& step
   }
 }
 
-std::vector<int64_t> Positions(size_t count) {
-  std::vector<int64_t> positions(count);
-  std::iota(positions.begin(), positions.end(), 0);
-  return positions;
+// A sig function may name other arguments for InferMeta than for the kernel.
+void ChooseInferArguments(const OpSchema& schema, Frame frame, harness::Step& step) {
+  frame.for_infer_meta = true;
+  const Signature signature =
+      WithNamesChosen(schema.signatures[ChooseBranch(schema, frame)], frame);
+  const auto position = [](const auto& given, auto& more, const auto& item, auto name) -> int64_t {
+    const auto* found = Find(given, std::invoke(name, item), name);
+    if (found != nullptr) return found - given.data();
+    more.push_back(item);
+    return std::ssize(given) + std::ssize(more) - 1;
+  };
+  for (const Alternatives& names : signature.inputs) {
+    const harness::Output* input = Present(frame.inputs, names);
+    step.infer_inputs.push_back(position(step.inputs, step.more_inputs,
+                                         input != nullptr ? input->variable : "", std::identity()));
+  }
+  for (const Alternatives& names : signature.attributes) {
+    step.infer_attributes.push_back(position(step.attributes, step.more_attributes,
+                                             AttributeFor(schema, frame, names),
+                                             &harness::Attribute::name));
+  }
 }
 
-void ChooseInferMeta(const Subject& subject, const OpSchema& schema, harness::Step& step) {
+void ChooseInferMeta(const Subject& subject, const OpSchema& schema, const Frame& frame,
+                     harness::Step& step) {
   std::string function(LastName(schema.infer_meta.text));
   // A hand-written InferShape cannot be run, so the new definition's InferMeta stands in.
   const OpSchema* successor = Find(subject.new_chain, schema.name, &OpSchema::name);
@@ -246,8 +264,7 @@ void ChooseInferMeta(const Subject& subject, const OpSchema& schema, harness::St
       throw NoCall(fmt::format("the checkout does not define {}", function));
     }
     step.infer_meta = function;
-    step.infer_inputs = Positions(step.inputs.size());
-    step.infer_attributes = Positions(step.attributes.size());
+    ChooseInferArguments(schema, frame, step);
   } else if (const auto found = subject.borrowed.find(step.kernel);
              found != subject.borrowed.end()) {
     step.infer_meta = found->second.function;
@@ -283,7 +300,7 @@ void FillStep(const Subject& subject, const OpSchema& schema, const Signature& s
     return !Has(step.outputs, output.second.variable, &harness::Output::variable);
   });
   ChooseDtype(schema, frame, step);
-  ChooseInferMeta(subject, schema, step);
+  ChooseInferMeta(subject, schema, frame, step);
 }
 
 }  // namespace

@@ -29,6 +29,18 @@ TEST(VerifyCommand, AnEditOfAHandWrittenOperatorIsComparedToo) {
   EXPECT_THAT(tree.VerifyOnCpu({"blend"}).At("/cpu/reason"), HasSubstr("with the old mapping"));
 }
 
+TEST(VerifyCommand, AGradientMayGainAnInputForItsShapeAlone) {
+  const Sample tree;
+  tree.MigrateBlend();
+  tree.Replace(kBackwardYaml, "args : (Tensor gate,", "args : (Tensor x, Tensor gate,");
+  tree.Replace(kBackwardYaml, "func : blend_grad",
+               "func : blend_grad\n    param : [gate, out_grad, weight]");
+  EXPECT_THAT(tree.VerifyOnCpu({"blend"}).At("/generate/differences"), HasSubstr("input `X`"));
+  tree.Replace(kBackwardYaml, "optional : gate", "optional : gate\n  no_need_buffer : x");
+  const Verdict verdict = tree.VerifyOnCpu({"blend"});
+  EXPECT_EQ(verdict.status, 0) << verdict.op.dump(2);
+}
+
 TEST(VerifyCommand, WorksOutsideGit) {
   const Sample tree;
   std::filesystem::remove_all(tree.Root() / ".git");

@@ -144,6 +144,30 @@ TEST_P(VerifySample, AnInferMetaThatMisshapesAGradientFails) {
               HasSubstr("its shape is [2, 3, 4] with the old mapping but [3, 3, 4]"));
 }
 
+TEST_P(VerifySample, InferMetaGetsTheArgumentsThatTheSigFunctionNamesForIt) {
+  const std::string maker = "paddle/fluid/operators/blend_op.cc";
+  tree_.Replace(maker, "op->SetAttrMap", R"(op->SetInput("X", this->Input("X")); op->SetAttrMap)");
+  tree_.Replace(maker, "phi::BlendGradInferMeta", "phi::WideInferMeta");
+  tree_.Replace("paddle/phi/ops/compat/blend_sig.cc", "return KernelSignature(\n      \"blend_grad",
+                R"(if (ctx.IsForInferShape()) {
+                     return KernelSignature("blend_grad", {"X"}, {"shift"}, {"X@GRAD", "Y@GRAD"});
+                   }
+                   return KernelSignature("blend_grad)");
+  const std::string head =
+      "namespace phi {\n"
+      "void WideInferMeta(const MetaTensor& x, float shift, MetaTensor* dx, MetaTensor* dy)";
+  tree_.Replace("paddle/phi/infermeta/backward.h", "namespace phi {", head + ";");
+  tree_.Replace("paddle/phi/infermeta/backward.cc", "namespace phi {", head + R"({
+    dx->set_dims(x.dims());
+    dy->set_dims(x.dims());
+    dx->set_dtype(shift == 0.5f ? x.dtype() : DataType::INT32);
+  })");
+  tree_.Commit();
+  const Verdict verdict = Fails({"blend"});
+  EXPECT_EQ(verdict.At("/cpu/failed/name"), "another shift");
+  EXPECT_THAT(verdict.At("/cpu/reason"), HasSubstr("WideInferMeta gives X@GRAD the dtype int32"));
+}
+
 TEST_P(VerifySample, AWrongDispatchFails) {
   tree_.MigrateDamp();
   tree_.Replace(kOpsYaml, "damp_sr {selected_rows", "damp {selected_rows");

@@ -46,6 +46,18 @@ inline phi::Scalar ScalarOf(const std::string& type, const std::string& text) {
   return phi::Scalar(Parsed<double>(text));
 }
 
+// For an attribute that no parameter of the kernel describes.
+inline phi::AttributeType StoredType(const Attribute& attribute) {
+  using Type = phi::AttributeType;
+  static const std::map<std::string, Type> kTypes = {
+      {"bool", Type::BOOL},     {"int", Type::INT32},        {"int64_t", Type::INT64},
+      {"float", Type::FLOAT32}, {"double", Type::FLOAT64},   {"str", Type::STRING},
+      {"int[]", Type::INT32S},  {"int64_t[]", Type::INT64S}, {"float[]", Type::FLOAT32S}};
+  const auto found = kTypes.find(attribute.type);
+  if (found != kTypes.end()) return found->second;
+  throw std::runtime_error("cannot tell what InferMeta takes " + attribute.name + " as");
+}
+
 inline phi::Attribute ArgumentOf(const Attribute& attribute, phi::AttributeType wanted,
                                  const Scope& scope) {
   using Type = phi::AttributeType;

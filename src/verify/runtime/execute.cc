@@ -230,17 +230,27 @@ class Call {
     if (!InHarness(entry.function)) {
       throw std::runtime_error(step_.infer_meta + " was not built from the checkout");
     }
+    std::vector<std::vector<Held>> inputs = inputs_;
+    for (const std::string& variable : step_.more_inputs) {
+      auto& slot = inputs.emplace_back();
+      if (variable.empty()) continue;
+      for (const Value& value : scope_.at(variable)) slot.emplace_back(value, false);
+    }
+    std::vector<phi::Attribute> attributes = attributes_;
+    for (const Attribute& attribute : step_.more_attributes) {
+      attributes.push_back(ArgumentOf(attribute, StoredType(attribute), scope_));
+    }
     StaticInferMetaContext context;
     for (int64_t position : step_.infer_inputs) {
       paddle::small_vector<phi::MetaTensor, phi::kInputSmallVectorSize> slot;
-      for (const Held& input : inputs_.at(position)) {
+      for (const Held& input : inputs.at(position)) {
         slot.emplace_back(input.Base());
       }
       if (slot.empty()) slot.emplace_back();
       context.EmplaceBackInputs(slot);
     }
     for (int64_t position : step_.infer_attributes) {
-      context.EmplaceBackAttr(attributes_.at(position));
+      context.EmplaceBackAttr(attributes.at(position));
     }
     for (const auto& outputs : outputs_) {
       paddle::small_vector<phi::MetaTensor, phi::kOutputSmallVectorSize> slot;

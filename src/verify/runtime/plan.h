@@ -79,14 +79,17 @@ struct Step {
   std::vector<Attribute> attributes;
   std::vector<Output> outputs;
   std::string infer_meta;  // Empty when there is none.
-  // The positions in `inputs` and `attributes` that InferMeta is given.
+  // Arguments for InferMeta alone, numbered on from the kernel's.
+  std::vector<std::string> more_inputs;
+  std::vector<Attribute> more_attributes;
+  // The positions of the inputs and attributes that InferMeta is given.
   std::vector<int64_t> infer_inputs;
   std::vector<int64_t> infer_attributes;
 
   template <typename Visit>
   void Fields(Visit& visit) {
     visit(op, error, kernel, dtype, dtype_from, make_complex, incoming, inputs, attributes, outputs,
-          infer_meta, infer_inputs, infer_attributes);
+          infer_meta, more_inputs, more_attributes, infer_inputs, infer_attributes);
   }
 };
 
