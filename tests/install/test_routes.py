@@ -67,6 +67,7 @@ def published(checkout, tmp_path):
 
     # With ccache, and the folder and flags of `./dev test`, no source is compiled twice.
     checkout.environment |= {
+        "CXX": os.environ.get("CXX", "c++"),
         "CMAKE_CXX_COMPILER_LAUNCHER": "ccache",
         "CCACHE_DIR": str(BUILD / "ccache"),
         "CCACHE_BASEDIR": str(tmp_path),
