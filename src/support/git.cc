@@ -97,7 +97,8 @@ bool Git::MayBeSparse() const {
   // In a linked worktree `.git` is a file that names the real folder.
   const std::string link = TryReadFile(folder_ / ".git").value_or(".git");
   std::error_code error;
-  return std::filesystem::exists(folder_ / Trim(WithoutPrefix(link, "gitdir:")) / "info/sparse-checkout", error);
+  return std::filesystem::exists(
+      folder_ / Trim(WithoutPrefix(link, "gitdir:")) / "info/sparse-checkout", error);
 }
 
 std::vector<std::string> Git::Tracked(const Arguments& paths) const {

@@ -31,7 +31,8 @@ class Git {
                                   const std::vector<std::string>& paths) const;
   std::vector<GitFile> ListIndex(const std::vector<std::string>& paths) const;
 
-  // Whether the checkout has sparse patterns. It does not start git, which would take longer than a warm check.
+  // Whether the checkout has sparse patterns. It does not start git, which would take longer than a
+  // warm check.
   bool MayBeSparse() const;
 
   // Empty outside a repository.
