@@ -167,8 +167,9 @@ def test_text_stays_text(checkout, forgery):
 
     assert any(forgery in item["path"] for item in checkout.findings())
     # In a file or a pipe, a patch has to hold the exact bytes.
-    patch = on_terminal(checkout, "migrate", "trim")
-    assert "diff --git" in patch and not workflow_commands(patch)
+    patch = on_terminal(checkout, "migrate", "trim", "--accept-losses")
+    assert ("CR alone" if "\r" in forgery else "diff --git") in patch
+    assert not workflow_commands(patch)
     for command in COMMANDS:
         result = checkout.tool(*command.split(), status=None)
         assert result.returncode in (0, 1), (command, result.stderr)
