@@ -209,7 +209,8 @@ class SchemaBuilder {
     const std::vector<Word>& listed = skips ? op_.skip_transform : op_.support_trans_dtype;
     if (!listed.empty()) schema_.transforms_where = listed[0].where;
     for (Slot& input : schema_.inputs) {
-      if (Names(listed, input.yaml_name))
+      // The generated code asks for `Out_grad`, which no slot `Out@GRAD` answers to.
+      if (Names(listed, input.yaml_name) && !input.name.ends_with("@GRAD"))
         input.transform = skips ? Transform::kSkip : Transform::kCast;
       if (listed.empty() && Promotes()) input.transform = Transform::kCastIfComplex;
     }

@@ -81,7 +81,8 @@ void AddBackwardNames(const Draft& draft, std::vector<Setting>& settings) {
 std::vector<Setting> CompatSettings(const Draft& draft) {
   std::vector<Setting> settings = draft.compat_settings;
   for (const Link& link : draft.links) {
-    const std::string& name = link.entry.name;
+    // Older generators know these names only without a trailing `_`.
+    const std::string name(StemOf(link.entry.name));
     if (!link.key_function.empty())
       settings.push_back({"get_expected_kernel_type." + name, link.key_function});
     if (link.manual_signature && !draft.ListsAsManual(name))
