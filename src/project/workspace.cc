@@ -100,7 +100,7 @@ const Project& Workspace::Load(Snapshot snapshot) {
 
 void Workspace::Keep(const ContentId& id, std::string content) {
   const std::lock_guard lock(contents_mutex_);
-  contents_.try_emplace(id, std::move(content));
+  contents_.insert({id, std::move(content)});
 }
 
 const std::string* Workspace::Kept(const ContentId& id) {
