@@ -252,9 +252,9 @@ class Session {
         return note.starts_with(chain[i].name + " did not run") && kept++ > 0;
       });
       if (ran(i) && !ChoiceIsKnown(chain[i])) {
-        AddOnce(
-            cpu.notes,
-            chain[i].name + " chooses its dtype by custom code, which was not run: its first input, or else its attribute `dtype`, decided");
+        AddOnce(cpu.notes, chain[i].name +
+                               " chooses its dtype by custom code, which was not run: its first "
+                               "input, or else its attribute `dtype`, decided");
       }
       for (size_t j = 0; whole && ran(i) && j < chain[i].signatures.size(); ++j) {
         const Signature& signature = chain[i].signatures[j];
