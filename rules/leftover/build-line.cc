@@ -1,5 +1,6 @@
 #include <filesystem>
 
+#include "rewriters/lines.h"
 #include "rules/rule.h"
 #include "rules/shared/entries.h"
 
@@ -29,9 +30,7 @@ void LeftoverBuildLine(const Project& project, Report& report) {
       draft.Help("remove it from the list").WarnIfNew();
       if (!unity) continue;
       const Edit edit = RemoveLines(project, source.where);
-      if (Trim(project.Text(file.path).substr(edit.where.begin,
-                                              edit.where.end - edit.where.begin)) == source.text)
-        draft.Fix(edit);
+      if (Trim(TextAt(project.Text(file.path), edit.where)) == source.text) draft.Fix(edit);
     }
   }
 }

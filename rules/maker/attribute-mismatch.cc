@@ -25,12 +25,7 @@ void AttributeMismatch(const Project& project, Report& report) {
                                 : aspect == Aspect::kType && plain &&
                                       (ours->type.ends_with("[]") != theirs->type.ends_with("[]") ||
                                        (ours->type == "str") != (theirs->type == "str"));
-      report
-          .Add(definition.generates ? kError
-               : probable           ? kWarning
-                                    : kNote,
-               pairing.Name(), difference.second.where, "{}", Worded(difference, ours->yaml_name))
-          .Also(difference.first.where, "the Maker's side");
+      ReportArgument(pairing, difference, ours->yaml_name, probable, report);
     }
   }
   // An extra that the Maker declares too gets whichever default is applied first.

@@ -23,12 +23,7 @@ void SlotMismatch(const Project& project, Report& report) {
       // `Tensor[]` may mean one tensor array.
       const bool probable = (aspect == Aspect::kList && !slot->list) ||
                             (aspect == Aspect::kOptional && translated && !slot->optional);
-      report
-          .Add(definition.generates ? kError
-               : probable           ? kWarning
-                                    : kNote,
-               pairing.Name(), difference.second.where, "{}", Worded(difference, slot->yaml_name))
-          .Also(difference.first.where, "the Maker's side");
+      ReportArgument(pairing, difference, slot->yaml_name, probable, report);
     }
   }
 }

@@ -166,7 +166,7 @@ Handover YamlHandover(const Definition& definition,
   call.converts = definition.family->feeds == kStatic;
   call.known = op.interface.readable;
   auto tensor = [&](const Argument& argument, const Word& name) {
-    return Passed{name, "", argument.IsList(), Lists(op.optional, name.text)};
+    return Passed{name, "", argument.IsList(), Has(op.optional, name.text, &Word::text)};
   };
   auto add = [&](const Word& name) {
     if (const Argument* input = FindArgument(op.interface.inputs, name.text)) {

@@ -1,5 +1,6 @@
 #include "rules/shared/entries.h"
 
+#include "rewriters/lines.h"
 #include "support/lists.h"
 #include "support/strings.h"
 
@@ -73,10 +74,7 @@ std::vector<const Definition*> WithGradients(std::vector<const Definition*> defi
 
 Edit RemoveLines(const Project& project, const Location& where) {
   const std::string_view text = project.Text(where.path);
-  const size_t first = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
-  const size_t begin = std::max(text.substr(0, where.begin).rfind('\n') + 1, first);
-  const size_t end = std::min(text.find('\n', where.end - 1), text.size() - 1) + 1;
-  return {{where.path, static_cast<uint32_t>(begin), static_cast<uint32_t>(end)}};
+  return {Span(where.path, StartOfLine(text, where.begin), PastLine(text, where.end - 1))};
 }
 
 std::string Essence(const YamlNode& node) {

@@ -17,11 +17,7 @@ struct PlacedEntry {
 // The entries of every op, backward, compat and version file.
 std::vector<PlacedEntry> AllEntries(const Project& project);
 
-inline std::string_view TextOf(const Word& word) { return word.text; }
 inline std::string_view SourceOf(const WordPair& pair) { return pair.from.text; }
-inline bool Lists(const std::vector<Word>& words, std::string_view name) {
-  return std::ranges::find(words, name, TextOf) != words.end();
-}
 
 std::vector<std::string> NamesOf(const std::vector<Argument>& arguments);
 // Inputs, attributes and outputs.

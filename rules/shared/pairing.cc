@@ -96,4 +96,13 @@ std::string Worded(const Difference& difference, const std::string& yaml_name) {
                              same ? "in the YAML" : "in the YAML, as `" + yaml_name + "`");
 }
 
+void ReportArgument(const Pairing& pairing, const Difference& difference,
+                    const std::string& yaml_name, bool probable, Report& report) {
+  const Severity doubtful = probable ? kWarning : kNote;
+  report
+      .Add(pairing.definition->generates ? kError : doubtful, pairing.Name(),
+           difference.second.where, "{}", Worded(difference, yaml_name))
+      .Also(difference.first.where, "the Maker's side");
+}
+
 }  // namespace opmigrate::rules

@@ -6,6 +6,7 @@
 
 #include "model/compare.h"
 #include "project/project.h"
+#include "rules/rule.h"
 
 namespace opmigrate::rules {
 
@@ -28,5 +29,9 @@ std::vector<Pairing> Pairings(const Project& project);
 
 // A difference between the two, with the YAML's name for its subject where that is another.
 std::string Worded(const Difference& difference, const std::string& yaml_name);
+
+// A difference in a slot or attribute. It is certain where the entry generates the operator.
+void ReportArgument(const Pairing& pairing, const Difference& difference,
+                    const std::string& yaml_name, bool probable, Report& report);
 
 }  // namespace opmigrate::rules

@@ -1,5 +1,6 @@
 #include <unordered_map>
 
+#include "rewriters/lines.h"
 #include "rules/rule.h"
 #include "rules/shared/entries.h"
 
@@ -15,9 +16,7 @@ void ReportRepeat(const Project& project, const Entry& first, const Entry& secon
   if (extent.path != first.extent.path || Essence(first.node) != Essence(second.node)) return;
   draft.Help("they are the same: remove one");
   const std::string_view text = project.Text(extent.path);
-  if (text[extent.begin] != '-' ||
-      Contains(text.substr(extent.begin, extent.end - extent.begin), "#"))
-    return;
+  if (text[extent.begin] != '-' || Contains(TextAt(text, extent), "#")) return;
   // The blank line that set it off goes with it.
   const size_t next = std::min(text.find_first_not_of("\r\n", extent.end), text.size());
   draft.Fix({{extent.path, extent.begin, static_cast<uint32_t>(next)}});

@@ -1,3 +1,4 @@
+#include "rewriters/lines.h"
 #include "rules/rule.h"
 #include "rules/shared/entries.h"
 
@@ -19,9 +20,7 @@ void FindRepeatedKeys(const Project& project, const std::string& op, const YamlN
     const Edit edit =
         RemoveLines(project, {child.key.where.path, child.key.where.begin, child.value.where.end});
     if (!node.flow && child.kind == YamlNode::Kind::kScalar && &child != node.children.data() &&
-        !Contains(project.Text(edit.where.path)
-                      .substr(edit.where.begin, edit.where.end - edit.where.begin),
-                  "#"))
+        !Contains(TextAt(project.Text(edit.where.path), edit.where), "#"))
       draft.Fix(edit);
   }
 }
