@@ -25,11 +25,9 @@ void MissingOptional(const Project& project, Report& report) {
     const OpEntry& op = *backward.op;
     if (!backward.is_backward || op.kernels.empty()) continue;
     const Handover call = YamlHandover(backward, op.kernel_parameters, op.kernels[0].kernel);
-    const Kernel* const* kernel =
-        Find(project.KernelsNamed(op.kernels[0].kernel.text), true,
-             [](const Kernel* item) { return item->prototype != nullptr; });
-    const auto parameters = kernel != nullptr ? (*kernel)->prototype->With(Parameter::Role::kInput)
-                                              : std::vector<const Parameter*>();
+    const Prototype* kernel = KernelPrototype(project, op.kernels[0].kernel.text);
+    if (kernel == nullptr) continue;
+    const auto parameters = kernel->With(Parameter::Role::kInput);
     if (parameters.size() != call.inputs.size()) continue;
     for (size_t i = 0; i < parameters.size(); ++i) {
       const Passed& input = call.inputs[i];

@@ -33,12 +33,9 @@ void CheckSwitch(const Change& change, const ChangedOperator& op, const Differen
 
 // The names of a kernel's parameters; none if they are unknown.
 std::vector<std::string> ParametersOf(const Project& project, const std::string& kernel) {
-  for (const Kernel* registered : project.KernelsNamed(kernel)) {
-    if (registered->prototype != nullptr)
-      return Map(registered->prototype->parameters,
-                 [](const Parameter& item) { return item.name.text; });
-  }
-  return {};
+  const Prototype* prototype = KernelPrototype(project, kernel);
+  if (prototype == nullptr) return {};
+  return Map(prototype->parameters, [](const Parameter& item) { return item.name.text; });
 }
 
 std::vector<std::string> ArgumentsOf(const Signature& signature) {
@@ -60,11 +57,9 @@ void CheckOrder(const Change& change, const ChangedOperator& op, Report& report)
         ParametersOf(change.before, now.kernel.text) != ParametersOf(change.after, now.kernel.text))
       continue;
     // A change that brings the order into line with the kernel is a repair.
-    const Kernel* const* kernel =
-        Find(change.before.KernelsNamed(now.kernel.text), true,
-             [](const Kernel* item) { return item->prototype != nullptr; });
+    const Prototype* kernel = KernelPrototype(change.before, now.kernel.text);
     if (kernel != nullptr &&
-        Has(FindMisfits(SignatureHandover(*op.before, rivals[0]), *(*kernel)->prototype, "", true),
+        Has(FindMisfits(SignatureHandover(*op.before, rivals[0]), *kernel, "", true),
             Misfit::Kind::kOrder, &Misfit::kind))
       continue;
     report

@@ -1,5 +1,6 @@
 #include "rules/shared/calls.h"
 
+#include "rewriters/kernel_call.h"
 #include "rules/shared/entries.h"
 
 namespace opmigrate::rules {
@@ -221,6 +222,11 @@ Handover SignatureHandover(const Operator& op, const Signature& signature) {
     return passed;
   });
   return call;
+}
+
+const Prototype* KernelPrototype(const Project& project, std::string_view kernel) {
+  const Kernel* registered = FunctionKernel(project, kernel);
+  return registered != nullptr ? registered->prototype : nullptr;
 }
 
 std::vector<Misfit> FindMisfits(const Handover& call, const Prototype& prototype,

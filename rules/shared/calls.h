@@ -33,6 +33,9 @@ Handover YamlHandover(const Definition& definition,
                       const std::optional<std::vector<Word>>& parameters, const Word& callee);
 Handover SignatureHandover(const Operator& op, const Signature& signature);
 
+// That of the first registration whose parameters are known, or null.
+const Prototype* KernelPrototype(const Project& project, std::string_view kernel);
+
 struct Misfit {
   enum class Kind : uint8_t { kCount, kOrder, kType, kTensorForm, kOptional };
 
