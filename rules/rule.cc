@@ -35,6 +35,11 @@ const Draft& Draft::WarnIfNew() const {
   return *this;
 }
 
+const Draft& Draft::OfSlots() const {
+  finding_.of_slots = true;
+  return *this;
+}
+
 const Draft& Draft::Fix(Edit edit) const {
   finding_.fix.push_back(std::move(edit));
   return *this;

@@ -31,6 +31,7 @@ class Draft {
   const Draft& Suggest(std::string_view name, const std::vector<std::string>& candidates,
                        std::string otherwise = "") const;
   const Draft& WarnIfNew() const;
+  const Draft& OfSlots() const;
   // Only for the one safe repair.
   const Draft& Fix(Edit edit) const;
 

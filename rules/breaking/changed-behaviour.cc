@@ -16,15 +16,13 @@ bool TurnsToAnother(const Change& change, const ChangedOperator& op) {
 void ChangedBehaviour(const Change& change, Report& report) {
   for (const ChangedOperator& op : change.operators) {
     for (const Difference& difference : op.differences) {
-      const bool gained = difference.first.text == "absent";
+      const bool gained = difference.IsGain();
       switch (difference.aspect) {
         case Aspect::kGradient:
           // Another gradient operator has other slots, which need no telling one by one.
           if (difference.subject.empty() ? !gained
                                          : op.Old().gradient->op.text == op.New().gradient->op.text)
-            op.Say(report,
-                   ErrorIf(difference.subject.empty() && difference.second.text == "absent"),
-                   difference);
+            op.Say(report, ErrorIf(difference.subject.empty() && difference.IsLoss()), difference);
           break;
         case Aspect::kInplace:
         case Aspect::kNoNeedBuffer:

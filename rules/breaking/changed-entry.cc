@@ -52,7 +52,7 @@ void ChangedEntry(const Change& change, Report& report) {
         Essence(now->op->entry.node) == Essence(old.op->entry.node))
       continue;
     for (const Difference& difference : Compare(UnderOwnNames(old), UnderOwnNames(*now))) {
-      if (difference.first.text == "absent" || difference.aspect == Aspect::kUnknown) continue;
+      if (difference.IsGain() || difference.aspect == Aspect::kUnknown) continue;
       report
           .Add(ErrorIf(pir), now->Name(), difference.second.where,
                "in the {} `{}`, {} was {} and is now {}", pir ? "PIR operator" : "API", now->Name(),

@@ -113,11 +113,10 @@ void ChangedKernelChoice(const Change& change, Report& report) {
     CheckOrder(change, op, report);
     CheckGradientSources(change, op, report);
     for (const Difference& difference : op.differences) {
-      const bool custom = Contains(difference.first.text + difference.second.text, "custom");
       if (difference.aspect == Aspect::kSignature) CheckSwitch(change, op, difference, report);
       if (difference.aspect == Aspect::kKernelDtype ||
           difference.aspect == Aspect::kKernelBackend) {
-        op.Say(report, ErrorIf(!custom), difference)
+        op.Say(report, ErrorIf(!difference.custom), difference)
             .Help(
                 "keep the choice with `data_type` and `backend`, or with "
                 "`get_expected_kernel_type` in op_compat");
@@ -131,7 +130,7 @@ void ChangedKernelChoice(const Change& change, Report& report) {
           : old.transform == Transform::kCast ? "`support_trans_dtype` would keep that"
                                               : "";
       report
-          .Add(ErrorIf(!custom), op.after->name, difference.second.where,
+          .Add(ErrorIf(!difference.custom), op.after->name, difference.second.where,
                "in `{}`, {} was {} and is now {}{}", op.after->legacy_name, difference.what,
                difference.first.text, difference.second.text, remedy.empty() ? "" : "; " + remedy)
           .Earlier(difference.first.where, "before this change");

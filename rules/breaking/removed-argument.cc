@@ -14,7 +14,7 @@ void RemovedArgument(const Change& change, Report& report) {
       const bool extra = !is_slot && (attribute == nullptr || attribute->extra);
       const auto added = Filter(op.differences, [&](const Difference& other) {
         return other.aspect == (is_slot ? Aspect::kSlotAdded : Aspect::kAttributeAdded) &&
-               other.what[0] == removed.what[0];
+               other.of_input == removed.of_input;
       });
       const Difference* successor =
           Find(added, Folded(removed.subject),

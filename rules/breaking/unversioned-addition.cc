@@ -6,13 +6,13 @@ namespace opmigrate::rules {
 void UnversionedAddition(const Change& change, Report& report) {
   for (const ChangedOperator& op : change.operators) {
     for (const Difference& added : op.differences) {
-      if (added.aspect == Aspect::kVersion && added.first.text != "absent") {
+      if (added.aspect == Aspect::kVersion && !added.IsGain()) {
         op.Say(report, kError, added)
             .Help("saved programs count checkpoints, so only add new ones at the end");
       }
       const bool is_slot = added.aspect == Aspect::kSlotAdded;
       if (!is_slot && added.aspect != Aspect::kAttributeAdded) continue;
-      const bool is_input = added.what.starts_with("input");
+      const bool is_input = added.of_input;
       const Slot* slot = !is_slot   ? nullptr
                          : is_input ? op.New().Input(added.subject)
                                     : op.New().Output(added.subject);
@@ -20,7 +20,7 @@ void UnversionedAddition(const Change& change, Report& report) {
       // A rename is reported once, as the loss of the old name.
       const bool renamed = std::ranges::any_of(op.differences, [&](const Difference& other) {
         return other.aspect == (is_slot ? Aspect::kSlotRemoved : Aspect::kAttributeRemoved) &&
-               other.what[0] == added.what[0] && !op.Records(other.subject) &&
+               other.of_input == added.of_input && !op.Records(other.subject) &&
                (is_slot || op.Old().Attr(other.subject) != nullptr);
       });
       if (renamed || (is_slot ? slot->extra : attribute->extra)) continue;

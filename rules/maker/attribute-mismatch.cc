@@ -8,7 +8,7 @@ void AttributeMismatch(const Project& project, Report& report) {
   for (const Pairing& pairing : Pairings(project)) {
     const Definition& definition = *pairing.definition;
     if (definition.is_backward) continue;
-    for (const Difference& difference : Compare(pairing.Maker(), pairing.yaml)) {
+    for (const Difference& difference : pairing.differences) {
       const Attribute* ours = pairing.yaml.Attr(difference.subject);
       const Attribute* theirs = pairing.Maker().Attr(difference.subject);
       const Aspect aspect = difference.aspect;

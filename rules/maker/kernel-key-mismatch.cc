@@ -36,7 +36,7 @@ void KernelKeyMismatch(const Project& project, Report& report) {
       CheckImplicitDtype(pairing, report);
       continue;
     }
-    for (const Difference& difference : Compare(pairing.Maker(), pairing.yaml)) {
+    for (const Difference& difference : pairing.differences) {
       if (difference.aspect != Aspect::kKernelDtype && difference.aspect != Aspect::kKernelBackend)
         continue;
       const KernelKey& theirs = pairing.Maker().kernel_key;

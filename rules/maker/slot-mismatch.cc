@@ -9,12 +9,12 @@ void SlotMismatch(const Project& project, Report& report) {
     const Definition& definition = *pairing.definition;
     if (definition.is_backward) continue;
     const bool translated = Feeds(project, definition, kPir);
-    for (const Difference& difference : Compare(pairing.Maker(), pairing.yaml)) {
+    for (const Difference& difference : pairing.differences) {
       const Aspect aspect = difference.aspect;
       if (aspect != Aspect::kList && aspect != Aspect::kOptional &&
           aspect != Aspect::kIntermediate && aspect != Aspect::kExtra)
         continue;
-      const bool is_input = difference.what.starts_with("input");
+      const bool is_input = difference.of_input;
       const Slot* slot = is_input ? pairing.yaml.Input(difference.subject)
                                   : pairing.yaml.Output(difference.subject);
       if (slot == nullptr || slot->yaml_name.empty()) continue;

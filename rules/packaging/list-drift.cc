@@ -6,7 +6,7 @@
 namespace opmigrate::rules {
 
 void ListDrift(const Project& project, Report& report) {
-  const std::vector<Shipment> shipments = Shipments(project);
+  const std::vector<Shipment>& shipments = Shipments(project);
   for (const Shipment& ours : shipments) {
     for (const Shipment& theirs : shipments) {
       if (!theirs.IsWhole()) continue;

@@ -4,7 +4,7 @@
 namespace opmigrate::rules {
 
 void UnshippedInclude(const Project& project, Report& report) {
-  const std::vector<Shipment> shipments = Shipments(project);
+  const std::vector<Shipment>& shipments = Shipments(project);
   for (const SourceFile& file : project.Files()) {
     std::vector<const Shipment*> shipping;
     for (const Shipment& shipment : shipments) {

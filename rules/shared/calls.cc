@@ -143,7 +143,9 @@ class Fitting {
     if (IsOneOf(parameter.type, {"any", "array"})) return;
     auto number = [](bool list) { return list ? "a list" : "a single tensor"; };
     if (passed.list && *passed.list != parameter.list && parameter.type != "meta") {
-      misfit(Misfit::Kind::kType, number(*passed.list), number(parameter.list));
+      // The static graph's executor hands over a list's first tensor.
+      misfit(call_.converts && *passed.list ? Misfit::Kind::kFirstOnly : Misfit::Kind::kType,
+             number(*passed.list), number(parameter.list));
     } else if (!passed.type.empty() && passed.type != parameter.type) {
       misfit(Misfit::Kind::kType, "dispatched as " + quoted(passed.type), quoted(parameter.type));
     } else if (passed.optional && !parameter.optional && !parameter.list &&

@@ -74,10 +74,13 @@ Pairing Pair(const Project& project, const Operator& op, const Definition& defin
     if (input != nullptr && output != nullptr)
       yaml.inplace.push_back({{input->name, pair.from.where}, {output->name, pair.to.where}});
   }
+  pairing.differences = Compare(pairing.Maker(), yaml);
   return pairing;
 }
 
-std::vector<Pairing> Pairings(const Project& project) {
+namespace {
+
+std::vector<Pairing> PairAll(const Project& project) {
   std::vector<Pairing> pairings;
   for (const auto& [name, op] : project.Operators()) {
     if (op.hand_written == nullptr) continue;
@@ -89,6 +92,10 @@ std::vector<Pairing> Pairings(const Project& project) {
   }
   return pairings;
 }
+
+}  // namespace
+
+const std::vector<Pairing>& Pairings(const Project& project) { return project.Shared<PairAll>(); }
 
 std::string Worded(const Difference& difference, const std::string& yaml_name) {
   const bool same = yaml_name.empty() || yaml_name == difference.subject;

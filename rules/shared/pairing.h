@@ -19,13 +19,14 @@ struct Pairing {
   OpSchema yaml;
   // By the Maker's name: what op_compat makes of the argument, where that is something else.
   std::map<std::string, std::string> unmapped;
+  std::vector<Difference> differences;  // The Maker first.
 
   const OpSchema& Maker() const { return op->hand_written->schema; }
   const std::string& Name() const { return definition->Name(); }
 };
 
 Pairing Pair(const Project& project, const Operator& op, const Definition& definition);
-std::vector<Pairing> Pairings(const Project& project);
+const std::vector<Pairing>& Pairings(const Project& project);
 
 // A difference between the two, with the YAML's name for its subject where that is another.
 std::string Worded(const Difference& difference, const std::string& yaml_name);

@@ -4,7 +4,9 @@
 
 namespace opmigrate::rules {
 
-std::vector<Shipment> Shipments(const Project& project) {
+namespace {
+
+std::vector<Shipment> ShipAll(const Project& project) {
   const std::vector<SourceFile>& files = project.Files();
   std::vector<Shipment> shipments;
   for (const SourceFile& script : files) {
@@ -29,5 +31,9 @@ std::vector<Shipment> Shipments(const Project& project) {
   }
   return shipments;
 }
+
+}  // namespace
+
+const std::vector<Shipment>& Shipments(const Project& project) { return project.Shared<ShipAll>(); }
 
 }  // namespace opmigrate::rules

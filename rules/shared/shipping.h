@@ -1,17 +1,17 @@
 #pragma once
 
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "project/project.h"
+#include "support/hash_map.h"
 
 namespace opmigrate::rules {
 
 // What one packaging script puts into the wheel.
 struct Shipment {
   const SourceFile* script = nullptr;
-  std::unordered_map<std::string_view, const HeaderPattern*> headers;
+  HashMap<std::string_view, const HeaderPattern*> headers;
   std::vector<const HeaderPattern*> unmatched;
 
   std::string_view Name() const { return script->path.substr(script->path.rfind('/') + 1); }
@@ -20,6 +20,6 @@ struct Shipment {
 };
 
 // One for each script that lists headers.
-std::vector<Shipment> Shipments(const Project& project);
+const std::vector<Shipment>& Shipments(const Project& project);
 
 }  // namespace opmigrate::rules

@@ -1,14 +1,14 @@
-#include <unordered_set>
 
 #include "rules/rule.h"
 #include "rules/shared/entries.h"
+#include "support/hash_map.h"
 
 namespace opmigrate::rules {
 namespace {
 
 // The words of the headers whose path holds `part`; none if the tree has no such header.
-std::unordered_set<std::string_view> WordsOfHeaders(const Project& project, std::string_view part) {
-  std::unordered_set<std::string_view> words;
+HashSet<std::string_view> WordsOfHeaders(const Project& project, std::string_view part) {
+  HashSet<std::string_view> words;
   for (const SourceFile& file : project.Files()) {
     if (!file.path.ends_with(".h") || !Contains(file.path, part)) continue;
     const std::string_view text = project.Text(file.path);

@@ -6,8 +6,10 @@
 #include <tuple>
 
 #include "check/baseline.h"
+#include "check/known_tree.h"
 #include "check/novelty.h"
 #include "check/screening.h"
+#include "model/compare.h"
 #include "project/encoding.h"
 #include "project/places.h"
 #include "rules/catalog.h"
@@ -19,21 +21,10 @@
 namespace opmigrate {
 namespace {
 
-std::string Digest(const Snapshot& snapshot, std::string salt) {
-  salt.reserve(snapshot.files.size() * 80);
-  for (const SnapshotFile& file : snapshot.files)
-    salt.append(file.path).append(file.id.begin(), file.id.end());
-  return ToHex(IdOf(salt));
-}
-
 std::vector<Finding> Screened(const Project& project, const Settings& settings, Tally& tally) {
   std::vector<Finding> findings = RunRules(project);
   tally.accepted += Screen(project, settings, true, findings);
   return findings;
-}
-
-std::string KnownName(const Snapshot& snapshot, std::string_view settings) {
-  return "known/" + Digest(snapshot, std::string(settings));
 }
 
 std::string_view SettingsText(Workspace& workspace, const Snapshot& snapshot) {
@@ -43,52 +34,52 @@ std::string_view SettingsText(Workspace& workspace, const Snapshot& snapshot) {
 
 // The tree that a change starts from, and what it would draw under the new tree's settings.
 struct Base {
-  const Project* project = nullptr;  // Null where no operator can differ.
+  const Project* project = nullptr;
   std::vector<KnownFinding> known;
 };
 
-// Most changes touch only comments and the bodies of kernels, which define nothing.
-bool DefinesTheSame(Workspace& workspace, const Snapshot& old,
-                    const std::vector<const FileFacts*>& now, const Snapshot& new_tree) {
-  if (!std::ranges::equal(old.files, new_tree.files, {}, &SnapshotFile::path, &SnapshotFile::path))
-    return false;
-  const std::vector<const FileFacts*> before = workspace.Facts(old);
-  return std::ranges::equal(before, now, [](const FileFacts* a, const FileFacts* b) {
-    return a == b || (a->broken.empty() && SameButForLocations(*a, *b));
-  });
+Base LoadBase(Workspace& workspace, Snapshot snapshot, std::string_view settings,
+              std::optional<KnownTree> known) {
+  const Project& project = workspace.Load(std::move(snapshot));
+  if (!known) {
+    Tally ignored;
+    known = Summarize(project, Screened(project, ParseSettings(settings), ignored));
+    Remember(workspace.GetCache(), project.GetSnapshot(), settings, *known);
+  }
+  return {&project, std::move(known->findings)};
 }
 
-Base LoadBase(Workspace& workspace, Snapshot snapshot, std::string_view settings, bool same) {
-  const Cache& cache = workspace.GetCache();
-  const std::string name = KnownName(snapshot, settings);
-  const std::optional<Cache::Blob> blob = cache.Load(name);
-  Base base{blob && same ? nullptr : &workspace.Load(std::move(snapshot))};
-  if (blob) {
-    Decode(blob->bytes, base.known);
-  } else {
-    Tally ignored;
-    base.known = Map(Screened(*base.project, ParseSettings(settings), ignored), Known);
-    cache.Store(name, Encode(base.known));
-  }
-  return base;
+bool MigratesWithItsSlots(const Project& before, const Project& after, const std::string& name) {
+  const Operator* old = before.OperatorNamed(name);
+  const Operator* now = after.OperatorNamed(name);
+  return old != nullptr && old->hand_written != nullptr && now != nullptr &&
+         now->hand_written == nullptr && now->generated != nullptr &&
+         std::ranges::none_of(Compare(*old->Schema(), *now->Schema()),
+                              [](const Difference& difference) {
+                                return Has(std::array{Aspect::kList, Aspect::kOptional,
+                                                      Aspect::kSignature, Aspect::kUnknown},
+                                           difference.aspect);
+                              });
 }
 
 void KeepWhatIsNew(const Project& project, Base base, const Settings& settings, Review& review) {
   // An edit of a file that cannot be read is unchecked, however long the file has been so.
   std::erase_if(base.known, [&](const KnownFinding& item) {
-    if (item.rule != kUnreadableRule || base.project == nullptr) return false;
+    if (item.rule != kUnreadableRule) return false;
     const SnapshotFile* now = project.GetSnapshot().Find(item.path);
     return now == nullptr || now->id != base.project->GetSnapshot().Find(item.path)->id;
   });
   RemoveKnown(review.findings, base.known);
+  std::erase_if(review.findings, [&](const Finding& finding) {
+    return finding.of_slots && MigratesWithItsSlots(*base.project, project, finding.legacy_op);
+  });
   for (Finding& finding : review.findings) {
     if (finding.warns_if_new) finding.severity = std::max(finding.severity, Severity::kWarning);
   }
-  std::vector<Finding> breaking;
-  if (base.project != nullptr) breaking = RunChangeRules(*base.project, project);
+  std::vector<Finding> breaking = RunChangeRules(*base.project, project);
   review.tally.accepted = Screen(project, settings, false, breaking);
   Append(review.findings, breaking);
-  review.before = base.project != nullptr ? base.project : &project;
+  review.before = base.project;
 }
 
 void ApplyBaseline(Review& review) {
@@ -113,6 +104,7 @@ bool Touches(const Finding& finding, const std::vector<std::string>& paths) {
 struct Trees {
   Snapshot now;
   std::optional<Snapshot> base;
+  std::optional<KnownTree> known;  // Of the base.
 };
 
 Review ReviewTrees(Workspace& workspace, Trees trees, const CheckRequest& request) {
@@ -120,17 +112,15 @@ Review ReviewTrees(Workspace& workspace, Trees trees, const CheckRequest& reques
   const Settings settings = ParseSettings(settings_text);
   std::future<Base> base;
   if (trees.base) {
-    const bool same = DefinesTheSame(workspace, *trees.base, workspace.Facts(trees.now), trees.now);
     base = std::async(std::launch::async, LoadBase, std::ref(workspace), *std::move(trees.base),
-                      settings_text, same);
+                      settings_text, std::move(trees.known));
   }
   const Project& project = workspace.Load(std::move(trees.now));
   Review review{&project};
   review.findings = Screened(project, settings, review.tally);
   // Once committed, this tree is the next one's base.
-  if (const Cache& cache = workspace.GetCache(); cache.Enabled())
-    cache.Store(KnownName(project.GetSnapshot(), settings_text),
-                Encode(Map(review.findings, Known)));
+  Remember(workspace.GetCache(), project.GetSnapshot(), settings_text,
+           Summarize(project, review.findings));
   if (base.valid()) KeepWhatIsNew(project, base.get(), settings, review);
   if (request.use_baseline && project.GetSnapshot().Find(kBaselineFile) != nullptr)
     ApplyBaseline(review);
@@ -141,8 +131,7 @@ Review ReviewTrees(Workspace& workspace, Trees trees, const CheckRequest& reques
       return finding.severity == Severity::kNote;
     });
   std::ranges::stable_sort(review.findings, {}, &Finding::where);
-  review.tally.operators = std::ranges::count(
-      project.Operators(), false, [](const auto& item) { return item.second.is_gradient; });
+  review.tally.operators = project.ForwardOperatorCount();
   return review;
 }
 
@@ -186,20 +175,43 @@ std::vector<Diagnostic> Placed(const Review& review) {
   });
 }
 
-// Nothing before the first commit, or before the commit that brought Paddle's files.
-std::optional<Snapshot> BaseOf(Workspace& workspace, const CheckRequest& request) {
+Trees ListTrees(Workspace& workspace, const CheckRequest& request) {
   const Git git(workspace.Root());
-  const std::optional<std::string> commit =
-      request.since ? git.MergeBase(*request.since) : git.Head();
-  if (!commit) return std::nullopt;
-  Snapshot base = workspace.Commit(*commit);
-  return FindLayout(base) != nullptr ? std::optional(std::move(base)) : std::nullopt;
+  if (request.since) {
+    auto base = std::async(std::launch::async,
+                           [&] { return workspace.Commit(git.MergeBase(*request.since)); });
+    return {workspace.WorkTree(), base.get()};
+  }
+  if (!request.staged) return {workspace.WorkTree()};
+  auto unstaging = std::async(std::launch::async, [&] {
+    const std::optional<std::string> head = git.Head();
+    return head ? std::optional(workspace.Unstaging(*head)) : std::nullopt;
+  });
+  Trees trees{workspace.Index()};
+  if (auto changes = unstaging.get()) trees.base = trees.now.With(*std::move(changes));
+  return trees;
 }
 
+// There is no base before the first commit, or before the commit that brought Paddle's files.
 Trees TreesFor(Workspace& workspace, const CheckRequest& request) {
-  if (!request.staged && !request.since) return {workspace.WorkTree()};
-  auto base = std::async(std::launch::async, BaseOf, std::ref(workspace), request);
-  return {request.staged ? workspace.Index() : workspace.WorkTree(), base.get()};
+  Trees trees = ListTrees(workspace, request);
+  if (trees.base && FindLayout(*trees.base) == nullptr) trees.base.reset();
+  if (trees.base)
+    trees.known = Recall(workspace.GetCache(), *trees.base, SettingsText(workspace, trees.now));
+  return trees;
+}
+
+Verdict Judge(Workspace& workspace, Trees trees, const CheckRequest& request) {
+  if (!trees.known || !FindsTheSame(workspace, *trees.base, *trees.known, trees.now)) {
+    const Review review = ReviewTrees(workspace, std::move(trees), request);
+    return {Placed(review), review.tally};
+  }
+  // It has nothing to hide here, but one that cannot be read is an error all the same.
+  if (const SnapshotFile* baseline = trees.now.Find(kBaselineFile);
+      baseline != nullptr && request.use_baseline)
+    ParseBaseline(workspace.Read(*baseline));
+  Remember(workspace.GetCache(), trees.now, SettingsText(workspace, trees.now), *trees.known);
+  return {.tally = {.operators = trees.known->operators}};
 }
 
 }  // namespace
@@ -207,20 +219,18 @@ Trees TreesFor(Workspace& workspace, const CheckRequest& request) {
 Verdict Check(Workspace& workspace, const CheckRequest& request) {
   Trees trees = TreesFor(workspace, request);
   const Cache& cache = workspace.GetCache();
+  if (!cache.Enabled()) return Judge(workspace, std::move(trees), request);
   const std::string options =
       fmt::format("{} {} {}", request.use_baseline, request.notes, Join(request.paths, "\n"));
   const std::string name =
-      cache.Enabled()
-          ? "verdicts/" + Digest(trees.now, trees.base ? Digest(*trees.base, options) : options)
-          : "";
+      "verdicts/" + trees.now.Digest(trees.base ? trees.base->Digest(options) : options);
   Verdict verdict;
   if (const auto blob = cache.Load(name)) {
     Decode(blob->bytes, verdict);
-    return verdict;
+  } else {
+    verdict = Judge(workspace, std::move(trees), request);
+    cache.Store(name, Encode(verdict));
   }
-  const Review review = ReviewTrees(workspace, std::move(trees), request);
-  verdict = {Placed(review), review.tally};
-  if (cache.Enabled()) cache.Store(name, Encode(verdict));
   return verdict;
 }
 

@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <future>
 #include <iostream>
 #include <sstream>
 
@@ -26,7 +27,9 @@ int Fail(std::string_view cause, std::string_view remedy) {
 
 #ifdef OPMIGRATE_MIMALLOC
 void SetUpAllocator() {
-  mi_option_enable(mi_option_large_os_pages);  // Page faults are much of a short run.
+  mi_option_enable(mi_option_large_os_pages);      // Page faults are much of a short run.
+  mi_option_set(mi_option_eager_commit_delay, 0);  // Or new threads would get small pages.
+
   // Left alone, it would abort with no word.
   mi_register_error(
       [](int code, void*) {
@@ -106,7 +109,8 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   try {
-    return opmigrate::Main(argc, argv);
+    // The main thread has had its heap since before the allocator was set up.
+    return std::async(std::launch::async, opmigrate::Main, argc, argv).get();
   } catch (const opmigrate::Error& error) {
     return opmigrate::Fail(error.what(), error.Remedy());
   } catch (const std::exception& error) {

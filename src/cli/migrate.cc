@@ -3,7 +3,6 @@
 
 #include <iostream>
 #include <memory>
-#include <set>
 
 #include "cli/commands.h"
 #include "cli/writer.h"
@@ -90,8 +89,7 @@ int RunMigrate(const Checkout& checkout, const MigrateOptions& options) {
         " Nothing was changed. If each loss is one you can live with, add `--accept-losses`.\n");
     return kFaultFound;
   }
-  std::set<std::string_view> files;
-  for (const Edit& edit : migration.edits) files.insert(edit.where.path);
+  const auto files = ByFile(migration.edits);
   if (files.empty()) {
     say(account + "Nothing to do.\n");
   } else if (options.write) {

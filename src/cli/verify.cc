@@ -103,7 +103,7 @@ int Verify(Arguments arguments, const Checkout& checkout) {
   options.cache = checkout.no_cache ? scratch.emplace().Path() : verify::CacheFolder();
 
   Workspace& workspace = checkout.Open();
-  const Project project(workspace, workspace.WorkTree());
+  const Project& project = workspace.Load(workspace.WorkTree());
   std::vector<const Operator*> ops;
   for (const std::string& name : arguments.ops) AddOnce(ops, &ForwardOperator(project, name));
   const verify::Sdk sdk = verify::FindSdk(workspace.Root(), arguments.sdk);
@@ -135,7 +135,7 @@ Subcommand AddVerify(CLI::App& app) {
   CLI::App* command = app.add_subcommand("verify",
                                          "Build and run an operator's kernels, before and after "
                                          "its migration (runs code from the checkout)");
-  command->add_option("OP", arguments->ops, "Legacy or YAML names")->required();
+  command->add_option("OP", arguments->ops, "Legacy or YAML names")->required()->type_name("");
   command
       ->add_option("--against", options.against,
                    "The revision with the old definition (default: HEAD)")
@@ -147,12 +147,14 @@ Subcommand AddVerify(CLI::App& app) {
   command->add_option("--require", arguments->required, "Fail unless these backends ran")
       ->delimiter(',')
       ->allow_extra_args(false)
-      ->check(CLI::IsMember({"cpu", "gpu"}));
+      ->check(CLI::IsMember({"cpu", "gpu"}))
+      ->type_name("");
   command->add_flag("--no-gpu", arguments->no_gpu, "Do not build the GPU kernels");
   command
       ->add_option("--dtype", options.dtype,
                    "The kernels' dtype (default: float32, if they have it)")
-      ->check(CLI::IsMember(dtypes));
+      ->check(CLI::IsMember(dtypes))
+      ->type_name("");
   command
       ->add_option("--cases", arguments->cases,
                    "Input to use (default: .opmigrate/cases/OP.yaml, else derived)")
@@ -167,8 +169,12 @@ Subcommand AddVerify(CLI::App& app) {
   command
       ->add_option("--emit", arguments->emit, "Write a bundle that repeats the run on another host")
       ->type_name("DIR");
-  command->add_option("--format", arguments->format, "text or json")
-      ->check(CLI::IsMember({"text", "json"}));
+  command->add_option("--format", arguments->format, "How to print the result (default: text)")
+      ->check(CLI::IsMember({"text", "json"}))
+      ->type_name("");
+  command->footer(
+      "\nExamples:\n  opmigrate verify pad\n  opmigrate verify pad --against develop --dtype all\n"
+      "  opmigrate verify pad --emit bundle");
   return {command, [arguments](const Checkout& checkout) { return Verify(*arguments, checkout); }};
 }
 

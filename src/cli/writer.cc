@@ -154,12 +154,11 @@ void RequireUnchanged(const fs::path& root, const FileChange& change) {
 
 std::vector<FileChange> Stage(const Project& project, const std::vector<Edit>& edits) {
   const fs::path& root = project.GetWorkspace().Root();
-  std::map<std::string, std::vector<Edit>> by_file;
-  for (const Edit& edit : edits) by_file[std::string(edit.where.path)].push_back(edit);
   WriteFile(root / kStage / ".gitignore", "*\n");
   std::vector<FileChange> changes;
   std::string journal;
-  for (const auto& [path, own] : by_file) {
+  for (const auto& [name, own] : ByFile(edits)) {
+    const std::string path(name);
     RequireInside(root, path);
     const SnapshotFile* file = project.GetSnapshot().Find(path);
     FileChange change{path, file != nullptr ? file->id : ContentId()};

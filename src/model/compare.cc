@@ -12,7 +12,7 @@ namespace opmigrate {
 namespace {
 
 std::string Quoted(std::string_view text) {
-  return text.empty() ? "absent" : fmt::format("`{}`", text);
+  return text.empty() ? kAbsent : fmt::format("`{}`", text);
 }
 
 // The branches of one kernel as one signature, since a sig function may branch where the
@@ -50,7 +50,9 @@ class Comparison {
     const bool whole = BothKnow(Part::kInterface);
     // A gradient's slots are compared where its grad maker binds them.
     if (!first_.is_gradient && !second_.is_gradient) {
+      const size_t first = differences_.size();
       Slots("input", first_.inputs, second_.inputs, whole);
+      for (size_t i = first; i < differences_.size(); ++i) differences_[i].of_input = true;
       Slots("output", first_.outputs, second_.outputs, whole);
       Attributes(whole);
     }
@@ -66,11 +68,13 @@ class Comparison {
 
  private:
   // Records a difference unless both sides read the same.
-  void Note(Aspect aspect, const std::string& subject, std::string what, Word a, Word b) {
+  void Note(Aspect aspect, const std::string& subject, std::string what, Word a, Word b,
+            bool custom = false) {
     if (a.text == b.text) return;
     a.where = a.where.Or(first_.where);
     b.where = b.where.Or(second_.where);
-    differences_.push_back({aspect, subject, std::move(what), std::move(a), std::move(b)});
+    differences_.push_back(
+        {aspect, subject, std::move(what), std::move(a), std::move(b), false, custom});
   }
 
   bool BothKnow(Part part) {
@@ -100,7 +104,7 @@ class Comparison {
       const std::string what = fmt::format("{} `{}`", side, a.name);
       const Slot* b = Find(now, a.name, &Slot::name);
       if (b == nullptr) {
-        if (whole) Note(Aspect::kSlotRemoved, a.name, what, {"present", a.where}, {"absent"});
+        if (whole) Note(Aspect::kSlotRemoved, a.name, what, {"present", a.where}, {kAbsent});
         continue;
       }
       Flag(Aspect::kList, what, a, *b, &Slot::list, "a list", "a single tensor");
@@ -111,7 +115,7 @@ class Comparison {
     }
     for (const Slot& b : now) {
       if (whole && !Has(old, b.name, &Slot::name)) {
-        Note(Aspect::kSlotAdded, b.name, fmt::format("{} `{}`", side, b.name), {"absent"},
+        Note(Aspect::kSlotAdded, b.name, fmt::format("{} `{}`", side, b.name), {kAbsent},
              {"present", b.where});
       }
     }
@@ -130,13 +134,13 @@ class Comparison {
         if (const Attribute* b = AnyAttribute(second_, a.name)) {
           OneAttribute(what, a, *b);
         } else if (whole) {
-          Note(Aspect::kAttributeRemoved, a.name, what, {"present", a.where}, {"absent"});
+          Note(Aspect::kAttributeRemoved, a.name, what, {"present", a.where}, {kAbsent});
         }
       }
     }
     for (const Attribute& b : second_.attributes) {
       if (whole && AnyAttribute(first_, b.name) == nullptr) {
-        Note(Aspect::kAttributeAdded, b.name, fmt::format("attribute `{}`", b.name), {"absent"},
+        Note(Aspect::kAttributeAdded, b.name, fmt::format("attribute `{}`", b.name), {kAbsent},
              {"present", b.where});
       }
     }
@@ -155,7 +159,7 @@ class Comparison {
     auto spelled = [](const Attribute& attribute) {
       const auto& value = attribute.default_value;
       return value ? Word{Quoted(ToString(*value)), value->where.Or(attribute.where)}
-                   : Word{"absent", attribute.where};
+                   : Word{kAbsent, attribute.where};
     };
     if (same != true) {
       differences_.push_back({same.has_value() ? Aspect::kDefault : Aspect::kUnknown, a.name,
@@ -175,11 +179,11 @@ class Comparison {
     for (const Word& a : old) {
       if (Has(now, a.text, &Word::text)) continue;
       Note(aspect, subject.empty() ? a.text : subject, name(a), {"present", a.where},
-           {"absent", new_home});
+           {kAbsent, new_home});
     }
     for (const Word& b : now) {
       if (Has(old, b.text, &Word::text)) continue;
-      Note(aspect, subject.empty() ? b.text : subject, name(b), {"absent", old_home},
+      Note(aspect, subject.empty() ? b.text : subject, name(b), {kAbsent, old_home},
            {"present", b.where});
     }
   }
@@ -194,12 +198,14 @@ class Comparison {
     if (whole || (a.dtype != Dtype::kDefault && b.dtype != Dtype::kDefault)) {
       const bool custom = a.dtype == Dtype::kCustom && b.dtype == a.dtype && a.first != b.first;
       Note(Aspect::kKernelDtype, "", "the kernel's dtype", {DescribeDtype(first_), a.where},
-           {differ(DescribeDtype(second_), custom), b.where});
+           {differ(DescribeDtype(second_), custom), b.where},
+           a.dtype == Dtype::kCustom || b.dtype == Dtype::kCustom);
     }
     const bool custom = a.backend == KernelKey::Backend::kCustom && b.backend == a.backend &&
                         a.backend_source != b.backend_source;
     Note(Aspect::kKernelBackend, "", "the kernel's backend", {DescribeBackend(a), a.where},
-         {differ(DescribeBackend(b), custom), b.where});
+         {differ(DescribeBackend(b), custom), b.where},
+         a.backend == KernelKey::Backend::kCustom || b.backend == KernelKey::Backend::kCustom);
     Sets(Aspect::kKernelDetail, "", "{} in the choice of kernel", a.details, b.details, a.where,
          b.where);
   }
@@ -223,9 +229,13 @@ class Comparison {
           const bool has_kernel = !a.left_by.empty() || !a.moved_by.empty();
           if ((old == nullptr && has_kernel) || !seen.insert(now.text).second) continue;
           const Location before = old != nullptr ? old->where : a.where;
+          const Transform was = Effective(a, now.text);
+          const Transform is = Effective(*b, now.text);
+          if (was == is) continue;
           Note(Aspect::kPlacement, a.name, fmt::format("on {}, input `{}`", now.text, a.name),
-               {std::string(NameOf(Effective(a, now.text))), first_.transforms_where.Or(before)},
-               {std::string(NameOf(Effective(*b, now.text))), now.where});
+               {std::string(NameOf(was)), first_.transforms_where.Or(before)},
+               {std::string(NameOf(is)), now.where},
+               was == Transform::kCustom || is == Transform::kCustom);
         }
       }
     }
@@ -236,7 +246,7 @@ class Comparison {
       std::vector<std::string> texts;
       for (const auto& [kernel, merged] : MergedSignatures(schema))
         texts.push_back(ToString(merged));
-      return Word{texts.empty() ? "absent" : Listed(texts),
+      return Word{texts.empty() ? kAbsent : Listed(texts),
                   texts.empty() ? Location{} : schema.signatures.front().where};
     };
     Note(Aspect::kSignature, "", "the kernel call", spelled(first_), spelled(second_));
@@ -251,7 +261,7 @@ class Comparison {
     };
     Note(Aspect::kInferShape, "", "shape inference", spelled(first_), spelled(second_));
     auto inference = [](const Word& word) {
-      return Word{word.empty() ? "absent" : "present", word.where};
+      return Word{word.empty() ? kAbsent : "present", word.where};
     };
     Note(Aspect::kVarType, "", "a VarTypeInference", inference(first_.var_type_inference),
          inference(second_.var_type_inference));
@@ -288,7 +298,7 @@ class Comparison {
       if (set && SameValue(old.value, value, "float") == true) continue;
       Note(Aspect::kGradient, old.name, fmt::format("`{}`'s attribute `{}`", a.op.text, old.name),
            {Quoted(ToString(old.value)), old.value.where},
-           {set ? Quoted(ToString(value)) : "absent", b.op.where});
+           {set ? Quoted(ToString(value)) : kAbsent, b.op.where});
     }
     for (const AttributeBinding& now : b.attributes) {
       const Attribute* copied = a.all_attributes ? first_.Attr(now.name) : nullptr;
@@ -306,18 +316,18 @@ class Comparison {
       const Binding* b = Find(now, a.slot, &Binding::slot);
       Note(Aspect::kGradient, a.slot, fmt::format("{} `{}`", side, a.slot),
            {Quoted(ToString(a)), a.where},
-           b != nullptr ? Word{Quoted(ToString(*b)), b->where} : Word{"absent", home});
+           b != nullptr ? Word{Quoted(ToString(*b)), b->where} : Word{kAbsent, home});
     }
     for (const Binding& b : now) {
       if (Has(old, b.slot, &Binding::slot)) continue;
-      Note(Aspect::kGradient, b.slot, fmt::format("{} `{}`", side, b.slot), {"absent"},
+      Note(Aspect::kGradient, b.slot, fmt::format("{} `{}`", side, b.slot), {kAbsent},
            {Quoted(ToString(b)), b.where});
     }
   }
 
   void Versions() {
     auto spelled = [](const OpSchema& schema, size_t i) {
-      if (i >= schema.versions.size()) return Word{"absent"};
+      if (i >= schema.versions.size()) return Word{kAbsent};
       return Word{Quoted(Summary(schema.versions[i])), schema.versions[i].note.where};
     };
     for (size_t i = 0; i < std::max(first_.versions.size(), second_.versions.size()); ++i) {

@@ -37,6 +37,9 @@ enum class Aspect : uint8_t {
   kUnknown,  // One side could not be read, so they may or may not differ.
 };
 
+// The side of a difference that lacks the thing.
+inline constexpr const char* kAbsent = "absent";
+
 struct Difference {
   Aspect aspect;
   std::string subject;  // The legacy name of the slot or attribute, where it concerns one.
@@ -44,6 +47,11 @@ struct Difference {
   Word first;           // "optional"
   Word second;          // "required"
 
+  bool of_input = false;  // For a slot: it is no output.
+  bool custom = false;    // A side is code of its own, which may come to the same.
+
+  bool IsGain() const { return first.text == kAbsent; }
+  bool IsLoss() const { return second.text == kAbsent; }
   // "input `X` is optional in the Maker but required in the YAML"
   std::string Describe(std::string_view first_side, std::string_view second_side) const;
 };

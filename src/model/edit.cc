@@ -8,6 +8,12 @@
 
 namespace opmigrate {
 
+std::map<std::string_view, std::vector<Edit>> ByFile(const std::vector<Edit>& edits) {
+  std::map<std::string_view, std::vector<Edit>> files;
+  for (const Edit& edit : edits) files[edit.where.path].push_back(edit);
+  return files;
+}
+
 std::string ApplyEdits(std::string_view content, std::vector<Edit> edits) {
   std::ranges::stable_sort(edits, {}, &Edit::where);
   edits.erase(std::unique(edits.begin(), edits.end()), edits.end());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,8 @@ struct Edit {
 
   bool operator==(const Edit&) const = default;
 };
+
+std::map<std::string_view, std::vector<Edit>> ByFile(const std::vector<Edit>& edits);
 
 // Applies one file's edits. Insertions at one place keep their order, and an edit given twice
 // counts once. Throws Error if two overlap.

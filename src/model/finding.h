@@ -28,6 +28,7 @@ struct Finding {
   std::vector<Edit> fix;      // Only where there is one safe repair.
   std::string legacy_op;      // Filled in by the runner.
   bool warns_if_new = false;  // A note that old trees are full of, and no change should add to.
+  bool of_slots = false;      // A fault in the slots, which a faithful migration inherits.
   // Where two versions of the tree are compared: places in the old one, and whether `where` is.
   std::vector<Word> earlier;
   bool in_earlier_tree = false;
@@ -67,6 +68,13 @@ struct KnownFinding {
   std::string message;
   std::string path;
   Severity severity = Severity::kError;
+};
+
+// What is kept of a tree's check, to hold a change against.
+struct KnownTree {
+  std::vector<KnownFinding> findings;
+  std::vector<std::string> texts;  // The files that bear on the findings beyond their own facts.
+  size_t operators = 0;
 };
 
 // What a check saw beyond the findings that it shows.

@@ -125,6 +125,11 @@ FileRole RoleOf(std::string_view path) {
   return FileRole::kOtherCpp;
 }
 
+bool MacroTable::IsUnrelated(std::string_view name) const {
+  return std::ranges::any_of(
+      unrelated, [&](const std::string& pattern) { return MatchesPattern(name, pattern); });
+}
+
 const MacroTable& Macros() {
   static const MacroTable kMacros = [] {
     const YAML::Node node = Load("macros.yaml");

@@ -71,6 +71,8 @@ struct MacroTable {
   Table<RegistrationMacro> registrations;
   std::vector<std::string> unrelated;
   std::vector<std::string> attributes;
+
+  bool IsUnrelated(std::string_view name) const;
 };
 
 const MacroTable& Macros();

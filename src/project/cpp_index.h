@@ -3,11 +3,11 @@
 #include <map>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "model/facts.h"
 #include "project/snapshot.h"
+#include "support/hash_map.h"
 
 namespace opmigrate {
 
@@ -63,14 +63,14 @@ class CppIndex {
 
  private:
   template <typename Item>
-  using ByName = std::unordered_map<std::string_view, std::vector<const Item*>>;
+  using ByName = HashMap<std::string_view, std::vector<const Item*>>;
 
   template <typename Item, typename PathOf>
   std::vector<const Item*> Closest(std::vector<const Item*> items, std::string_view from,
                                    PathOf path_of) const;
   void AddBases(std::string_view name, const Word& spelled, Hierarchy& hierarchy) const;
 
-  std::unordered_map<std::string_view, const SourceFile*> files_;
+  HashMap<std::string_view, const SourceFile*> files_;
   ByName<Class> classes_;
   ByName<Function> functions_;  // Methods under their class, other functions under their name.
   ByName<Constant> constants_;

@@ -1,16 +1,14 @@
 #include "project/encoding.h"
 
-#include <boost/interprocess/streams/bufferstream.hpp>
 #include <boost/pfr/core.hpp>
-#include <cereal/archives/binary.hpp>
 #include <cereal/types/array.hpp>
 #include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
-#include <sstream>
 
 #include "model/facts.h"
 #include "model/finding.h"
+#include "project/byte_archives.h"
 #include "project/fact_store.h"
 #include "project/work_tree.h"
 #include "support/strings.h"
@@ -34,18 +32,23 @@ void serialize(Archive& archive, Item& item) {
 template <typename Archive>
 void serialize(Archive& archive, Location& location) {
   if (without_locations) return;
-  struct {
-    uint32_t begin, end, at_home;
-  } plain{location.begin, location.end, location.path == home_path};
-  archive(cereal::binary_data(&plain, sizeof plain));
-  std::string path(plain.at_home ? "" : location.path);
-  if (!plain.at_home) archive(path);
-  if constexpr (Archive::is_loading::value) {
-    location = {plain.at_home  ? home_path
-                : path.empty() ? ""
-                               : Intern(path),
-                plain.begin, plain.end};
-  }
+  enum class Form : uint8_t { kNowhere, kAtHome, kElsewhere };
+  Form form = !location.Known()            ? Form::kNowhere
+              : location.path == home_path ? Form::kAtHome
+                                           : Form::kElsewhere;
+  archive(form);
+  if (form == Form::kNowhere) return;
+  archive(location.begin, location.end);
+  if (form == Form::kElsewhere) archive(location.path);
+  if constexpr (Archive::is_loading::value)
+    location.path = form == Form::kAtHome ? home_path : Intern(location.path);
+}
+
+template <typename Archive>
+void serialize(Archive& archive, Entry& entry) {
+  auto& [name, extent, node, digest] = entry;
+  archive(name, extent, node);
+  if (!without_locations) archive(digest);  // It covers comments too.
 }
 
 template <typename Archive>
@@ -59,17 +62,17 @@ void serialize(Archive& archive, std::shared_ptr<Body>& body) {
 template <typename Item>
 std::string Encode(const Item& item, std::string_view home) {
   home_path = home;
-  std::ostringstream stream;
-  cereal::BinaryOutputArchive{stream}(item);
-  return std::move(stream).str();
+  ByteWriter writer;
+  writer(item);
+  return std::move(writer.bytes);
 }
 
 template <typename Item>
 size_t Decode(std::string_view bytes, Item& item, std::string_view home) {
   home_path = home;
-  boost::interprocess::ibufferstream stream(bytes.data(), bytes.size());
-  cereal::BinaryInputArchive{stream}(item);
-  return stream.tellg();
+  ByteReader reader(bytes);
+  reader(item);
+  return reader.next - bytes.data();
 }
 
 bool SameButForLocations(const FileFacts& a, const FileFacts& b) {
@@ -87,8 +90,8 @@ bool SameButForLocations(const FileFacts& a, const FileFacts& b) {
 
 OPMIGRATE_ENCODABLE(FileFacts)
 OPMIGRATE_ENCODABLE(std::vector<FactStore::Label>)
-OPMIGRATE_ENCODABLE(std::vector<FileStamp>)
-OPMIGRATE_ENCODABLE(std::vector<KnownFinding>)
+OPMIGRATE_ENCODABLE(Stamps)
+OPMIGRATE_ENCODABLE(KnownTree)
 OPMIGRATE_ENCODABLE(Verdict)
 
 }  // namespace opmigrate

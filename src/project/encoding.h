@@ -10,7 +10,7 @@ namespace opmigrate {
 template <typename Item>
 std::string Encode(const Item& item, std::string_view home = {});
 
-// Returns how many bytes it took.
+// Returns how many bytes it took. Views in the item point into `bytes`.
 template <typename Item>
 size_t Decode(std::string_view bytes, Item& item, std::string_view home = {});
 

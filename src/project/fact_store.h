@@ -3,12 +3,12 @@
 #include <deque>
 #include <memory>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "model/facts.h"
 #include "project/cache.h"
 #include "project/snapshot.h"
+#include "support/hash_map.h"
 
 namespace opmigrate {
 
@@ -17,7 +17,7 @@ namespace opmigrate {
 class FactStore {
  public:
   struct Label {
-    std::string path;
+    std::string_view path;
     ContentId id{};
     uint32_t size = 0;
   };
@@ -28,11 +28,12 @@ class FactStore {
   bool Knows(const SnapshotFile& file) const;
   // Those of the version that was added last, or null.
   const FileFacts* Latest(std::string_view path);
-  // By the snapshot's files; null where the file must be analyzed.
-  std::vector<const FileFacts*> Find(const Snapshot& snapshot);
+  // For each of the snapshot's `files`; null where it must be analyzed.
+  std::vector<const FileFacts*> Find(const Snapshot& snapshot,
+                                     const std::vector<const SnapshotFile*>& files);
   const FileFacts* Add(const SnapshotFile& file, FileFacts facts);
-  // Keeps a few versions of each file that was asked for, and drops the rest.
-  void Save();
+  // Keeps a few versions of each file that the snapshot has or that was read, and drops the rest.
+  void Save(const Snapshot& snapshot);
 
  private:
   struct Version {
@@ -43,17 +44,14 @@ class FactStore {
 
     const FileFacts& Decoded(std::string_view path);
   };
-  struct History {
-    std::vector<Version> versions;  // Newest first.
-    bool wanted = false;
-  };
+  using History = std::vector<Version>;  // Newest first.
 
   void Unpack(const std::string& name, bool settled);
 
   const Cache& cache_;
   std::vector<Cache::Blob> packs_;
-  std::deque<std::vector<Label>> labels_;
-  std::unordered_map<std::string_view, History> files_;
+
+  HashMap<std::string_view, History> files_;
   std::deque<std::string> encoded_;
   bool changed_ = false;
 };

@@ -24,7 +24,8 @@ const Layout& LayoutOf(const Snapshot& snapshot) {
 }
 
 std::vector<SourceFile> WithFacts(Workspace& workspace, const Snapshot& snapshot) {
-  const std::vector<const FileFacts*> facts = workspace.Facts(snapshot);
+  const std::vector<const FileFacts*> facts = workspace.Facts(
+      snapshot, Map(snapshot.files, [](const SnapshotFile& file) { return &file; }));
   std::vector<SourceFile> files;
   files.reserve(facts.size());
   for (size_t i = 0; i < facts.size(); ++i)

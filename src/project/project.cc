@@ -13,7 +13,21 @@ namespace opmigrate {
 
 std::string_view Project::Text(std::string_view path) const {
   const SnapshotFile* file = snapshot_.Find(path);
-  return file != nullptr ? workspace_.Read(*file) : "";
+  if (file == nullptr) return "";
+  const std::string_view text = workspace_.Read(*file);
+  const std::lock_guard lock(mutex_);
+  texts_read_.insert(file->path);
+  return text;
+}
+
+HashSet<std::string_view> Project::TextsRead() const {
+  const std::lock_guard lock(mutex_);
+  return texts_read_;
+}
+
+Project::Memo& Project::MemoFor(const void* key) const {
+  const std::lock_guard lock(mutex_);
+  return memos_[key];
 }
 
 const FileFacts& Project::Facts(std::string_view path) const {
@@ -65,6 +79,11 @@ const CompatEntry* Project::CompatFor(std::string_view name) const {
       name.ends_with('_') ? std::string(StemOf(name)) : std::string(name) + "_";
   const CompatEntry* exact = Lookup(compat_by_name_, name);
   return exact != nullptr ? exact : Lookup(compat_by_name_, other);
+}
+
+size_t Project::ForwardOperatorCount() const {
+  return std::ranges::count(operators_, false,
+                            [](const auto& item) { return item.second.is_gradient; });
 }
 
 const Operator* Project::OperatorNamed(std::string_view legacy_name) const {

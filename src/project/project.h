@@ -2,9 +2,10 @@
 
 #include <deque>
 #include <map>
+#include <memory>
+#include <mutex>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "project/cpp_index.h"
@@ -12,6 +13,7 @@
 #include "project/hand_written.h"
 #include "project/kernels.h"
 #include "project/snapshot.h"
+#include "support/hash_map.h"
 
 namespace opmigrate {
 
@@ -51,6 +53,18 @@ class Project {
   // Empty for a file that is not there.
   std::string_view Text(std::string_view path) const;
   const FileFacts& Facts(std::string_view path) const;
+  // The paths that Text has been asked for.
+  HashSet<std::string_view> TextsRead() const;
+
+  // `Make(project)`, worked out once for all who ask.
+  template <auto Make>
+  const auto& Shared() const {
+    using Result = decltype(Make(*this));
+    static constexpr char kKey = 0;
+    Memo& memo = MemoFor(&kKey);
+    std::call_once(memo.made, [&] { memo.value = std::make_shared<const Result>(Make(*this)); });
+    return *static_cast<const Result*>(memo.value.get());
+  }
 
   // Whether a C++ or a YAML file that could not all be read may define the name. If so, the name
   // is unknown rather than absent.
@@ -80,12 +94,19 @@ class Project {
   const CompatEntry* CompatFor(std::string_view name) const;
 
   const std::map<std::string, Operator, std::less<>>& Operators() const { return operators_; }
+  size_t ForwardOperatorCount() const;
   const Operator* OperatorNamed(std::string_view legacy_name) const;
   // As users name them: by legacy name first, then by YAML name. Throws Error with the nearest
   // names if there is none.
   std::vector<const Operator*> Resolve(std::string_view name) const;
 
  private:
+  struct Memo {
+    std::once_flag made;
+    std::shared_ptr<const void> value;
+  };
+
+  Memo& MemoFor(const void* key) const;
   bool UnreadMayDefine(std::string_view name, bool (*is_kind)(FileRole)) const;
   void IndexCompat();
   void CollectDefinitions();
@@ -95,6 +116,10 @@ class Project {
   void AddSignatures(OpSchema& schema, const Definition* definition) const;
   void AddPlacements(OpSchema& schema) const;
   void CollectOperators();
+
+  mutable std::mutex mutex_;  // For the two below.
+  mutable std::map<const void*, Memo> memos_;
+  mutable HashSet<std::string_view> texts_read_;
 
   Workspace& workspace_;
   Snapshot snapshot_;
@@ -106,15 +131,15 @@ class Project {
   std::vector<std::string> retired_names_;
   std::vector<std::string> var_type_names_;
   std::vector<Kernel> kernels_;
-  std::unordered_map<std::string_view, std::vector<const Kernel*>> kernels_by_name_;
+  HashMap<std::string_view, std::vector<const Kernel*>> kernels_by_name_;
   std::vector<HandWritten> hand_written_;
-  std::unordered_map<std::string_view, const HandWritten*> hand_written_by_name_;
-  std::unordered_map<std::string_view, std::string_view> legacy_by_kernel_;
+  HashMap<std::string_view, const HandWritten*> hand_written_by_name_;
+  HashMap<std::string_view, std::string_view> legacy_by_kernel_;
   std::deque<CompatEntry> merged_compat_;
-  std::unordered_map<std::string_view, const CompatEntry*> compat_by_name_;
-  std::unordered_map<std::string_view, const CompatEntry*> extras_by_legacy_name_;
+  HashMap<std::string_view, const CompatEntry*> compat_by_name_;
+  HashMap<std::string_view, const CompatEntry*> extras_by_legacy_name_;
   std::vector<Definition> definitions_;
-  std::unordered_map<std::string_view, std::vector<const Definition*>> definitions_by_stem_;
+  HashMap<std::string_view, std::vector<const Definition*>> definitions_by_stem_;
   std::map<std::string, Operator, std::less<>> operators_;
 };
 

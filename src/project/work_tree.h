@@ -2,7 +2,9 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "project/cache.h"
 #include "project/snapshot.h"
@@ -20,11 +22,16 @@ struct FileStamp {
     bool operator==(const Status&) const = default;
   };
 
-  std::string path;
+  std::string_view path;  // Interned.
   Status status;
   ContentId id{};
   FileRole role = FileRole::kNone;
-  bool tracked = false;
+  std::optional<bool> tracked;
+};
+
+struct Stamps {
+  FileStamp::Status index;  // Of git's index, on which `tracked` rests.
+  std::vector<FileStamp> files;
 };
 
 // Lists the files on disk, less those that git ignores, and follows no link. It reads only those

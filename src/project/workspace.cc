@@ -20,14 +20,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Snapshot FromGit(const std::vector<GitFile>& files) {
-  Snapshot snapshot;
-  for (const GitFile& file : files) {
-    const FileRole role = Contains(file.path, "/.") ? FileRole::kNone : RoleOf(file.path);
-    if (role != FileRole::kNone) snapshot.files.push_back({Intern(file.path), file.id, role});
-  }
-  std::ranges::sort(snapshot.files, {}, &SnapshotFile::path);
-  return snapshot;
+std::vector<SnapshotFile> FromGit(const std::vector<GitFile>& listed) {
+  std::vector<SnapshotFile> files(listed.size());
+  ParallelFor(files.size(), [&](size_t i) {
+    const auto& [path, id, checked_out] = listed[i];
+    files[i] = {path, id, Contains(path, "/.") ? FileRole::kNone : RoleOf(path)};
+  });
+  std::erase_if(files, [](const SnapshotFile& file) { return file.role == FileRole::kNone; });
+  return files;
 }
 
 }  // namespace
@@ -63,33 +63,30 @@ Snapshot Workspace::WorkTree() {
   const auto skipped = Filter(Git(root_).ListIndex(SourceRoots()), [&](const GitFile& file) {
     return !file.checked_out && snapshot.Find(file.path) == nullptr;
   });
-  Append(snapshot.files, FromGit(skipped).files);
-  std::ranges::sort(snapshot.files, {}, &SnapshotFile::path);
-  return snapshot;
+  return snapshot.With(FromGit(skipped));
 }
 
-Snapshot Workspace::Index() { return FromGit(Git(root_).ListIndex(SourceRoots())); }
+Snapshot Workspace::Index() { return {FromGit(Git(root_).ListIndex(SourceRoots()))}; }
 
 Snapshot Workspace::Commit(const std::string& commit) {
-  return FromGit(Git(root_).ListCommit(commit, SourceRoots()));
+  return {FromGit(Git(root_).ListCommit(commit, SourceRoots()))};
+}
+
+std::vector<SnapshotFile> Workspace::Unstaging(const std::string& commit) {
+  return FromGit(Git(root_).ListReplaced(commit, SourceRoots()));
 }
 
 Snapshot Workspace::Edited(const Snapshot& snapshot, const std::vector<Edit>& edits) {
-  std::map<std::string_view, std::vector<Edit>> by_file;
-  for (const Edit& edit : edits) by_file[edit.where.path].push_back(edit);
-  Snapshot edited{Filter(snapshot.files,
-                         [&](const SnapshotFile& file) { return !by_file.contains(file.path); })};
-  for (const auto& [path, changes] : by_file) {
-    const FileRole role = RoleOf(path);
-    if (role == FileRole::kNone || Has(changes, true, &Edit::removes_file)) continue;
+  std::vector<SnapshotFile> files;
+  for (const auto& [path, changes] : ByFile(edits)) {
+    SnapshotFile& file = files.emplace_back(SnapshotFile{Intern(path), kNoContent, RoleOf(path)});
+    if (file.role == FileRole::kNone || Has(changes, true, &Edit::removes_file)) continue;
     const SnapshotFile* old = snapshot.Find(path);
     std::string content = ApplyEdits(old != nullptr ? Read(*old) : "", changes);
-    const SnapshotFile file{Intern(path), IdOf(content), role};
+    file.id = IdOf(content);
     Keep(file.id, std::move(content));
-    edited.files.insert(std::ranges::lower_bound(edited.files, path, {}, &SnapshotFile::path),
-                        file);
   }
-  return edited;
+  return snapshot.With(std::move(files));
 }
 
 const Project& Workspace::Load(Snapshot snapshot) {
@@ -156,32 +153,32 @@ std::vector<FileFacts> Workspace::AnalyzeFiles(const Snapshot& snapshot,
   return fresh;
 }
 
-std::vector<const FileFacts*> Workspace::Facts(const Snapshot& snapshot) {
+std::vector<const FileFacts*> Workspace::Facts(const Snapshot& snapshot,
+                                               const std::vector<const SnapshotFile*>& files) {
   const std::lock_guard lock(facts_mutex_);
   if (!facts_) facts_.emplace(cache_);
-  std::vector<const SnapshotFile*> unseen;
-  for (const SnapshotFile& file : snapshot.files) {
-    if (!facts_->Knows(file)) unseen.push_back(&file);
-  }
+  const auto unseen =
+      Filter(files, [&](const SnapshotFile* file) { return !facts_->Knows(*file); });
   const auto earlier = Map(unseen, [&](const SnapshotFile* file) {
     return IsYaml(file->role) ? facts_->Latest(file->path) : nullptr;
   });
   // Loading libclang for one edited file takes as long as decoding all the others.
-  auto decoding = std::async(unseen.empty() ? std::launch::deferred : std::launch::async,
-                             [&] { return facts_->Find(snapshot); });
-  std::vector<FileFacts> fresh = AnalyzeFiles(snapshot, unseen, earlier);
-  std::vector<const FileFacts*> facts = decoding.get();
-  auto add = [&](const std::vector<const SnapshotFile*>& files, std::vector<FileFacts> found) {
-    for (size_t i = 0; i < files.size(); ++i)
-      facts[files[i] - snapshot.files.data()] = facts_->Add(*files[i], std::move(found[i]));
+  auto analysis = std::async(unseen.empty() ? std::launch::deferred : std::launch::async,
+                             [&] { return AnalyzeFiles(snapshot, unseen, earlier); });
+  std::vector<const FileFacts*> facts = facts_->Find(snapshot, files);
+  auto add = [&](const std::vector<const SnapshotFile*>& some, std::vector<FileFacts> found) {
+    for (size_t i = 0; i < some.size(); ++i)
+      facts[std::ranges::lower_bound(files, some[i]) - files.begin()] =
+          facts_->Add(*some[i], std::move(found[i]));
   };
-  add(unseen, std::move(fresh));
+  add(unseen, analysis.get());
+
   std::vector<const SnapshotFile*> outdated;  // By a change in a header.
   for (size_t i = 0; i < facts.size(); ++i) {
-    if (facts[i] == nullptr) outdated.push_back(&snapshot.files[i]);
+    if (facts[i] == nullptr) outdated.push_back(files[i]);
   }
   add(outdated, AnalyzeFiles(snapshot, outdated, {}));
-  if (!snapshot.transient) facts_->Save();
+  if (!snapshot.transient) facts_->Save(snapshot);
   return facts;
 }
 

@@ -31,6 +31,8 @@ class Workspace {
   Snapshot Index();
   // `commit` is an id, as Git::Commit gives it.
   Snapshot Commit(const std::string& commit);
+  // What makes the index into that commit, for Snapshot::With. It is quicker than Commit.
+  std::vector<SnapshotFile> Unstaging(const std::string& commit);
   // Edits of files that opmigrate does not read are left out.
   Snapshot Edited(const Snapshot& snapshot, const std::vector<Edit>& edits);
 
@@ -41,8 +43,10 @@ class Workspace {
   std::string_view Read(const SnapshotFile& file);
   // Reads many at once, which is much faster than one by one.
   void Fetch(const std::vector<const SnapshotFile*>& files);
-  // By the snapshot's files, and valid as long as the workspace.
-  std::vector<const FileFacts*> Facts(const Snapshot& snapshot);
+  // For each of `files`, which are the snapshot's and in its order, and valid as long as the
+  // workspace.
+  std::vector<const FileFacts*> Facts(const Snapshot& snapshot,
+                                      const std::vector<const SnapshotFile*>& files);
 
  private:
   std::vector<FileFacts> AnalyzeFiles(const Snapshot& snapshot,

@@ -198,6 +198,9 @@ class SchemaBuilder {
     if (!op_.backend.empty()) {
       key.backend = KernelKey::Backend::kInput;
       key.backend_source = Legacy(op_.backend[0]).text;
+      // Here the generator does not turn `_grad` into `@GRAD`.
+      if (definition_.generates && key.backend_source.ends_with("@GRAD"))
+        key.backend_source = std::string(WithoutSuffix(key.backend_source, "@GRAD")) + "_grad";
       key.where = op_.backend[0].where;
     }
     key.force_cpu = op_.force_backend.text == "force_cpu";

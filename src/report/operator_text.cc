@@ -44,8 +44,8 @@ std::string Spelled(const Attribute& attribute, bool yaml) {
 // Either side may be missing.
 class Rows {
  public:
-  Rows(const OpSchema* left, const OpSchema* right) : left_(left), right_(right) {
-    if (left != nullptr && right != nullptr && left != right) differences_ = Compare(*left, *right);
+  Rows(const OpSchema* left, const OpSchema* right, std::vector<Difference> differences)
+      : left_(left), right_(right), differences_(std::move(differences)) {
     Arguments("inputs", &OpSchema::inputs);
     Arguments("attributes", &OpSchema::attributes);
     Arguments("outputs", &OpSchema::outputs);
@@ -117,11 +117,11 @@ std::string Comparison(const Project& project, const Operator& op, const Painter
   const Definition* entry = op.generated != nullptr  ? op.generated
                             : op.definitions.empty() ? nullptr
                                                      : op.definitions[0];
-  std::optional<rules::Pairing> pairing;
-  if (entry != nullptr && op.hand_written != nullptr) pairing = rules::Pair(project, op, *entry);
-  const Rows rows(op.Schema(), pairing            ? &pairing->yaml
-                               : entry != nullptr ? &entry->schema
-                                                  : nullptr);
+  rules::Pairing pairing;
+  if (entry != nullptr)
+    pairing = op.hand_written != nullptr ? rules::Pair(project, op, *entry)
+                                         : rules::Pairing{.yaml = entry->schema};
+  const Rows rows(op.Schema(), entry != nullptr ? &pairing.yaml : nullptr, pairing.differences);
   const std::string left_title = op.hand_written != nullptr ? "C++"
                                  : op.generated != nullptr  ? "Generated C++"
                                                             : "";

@@ -88,10 +88,8 @@ std::string GitName(std::string_view side, std::string_view path) {
 
 std::string PatchOf(const Project& project, const std::vector<Edit>& edits) {
   namespace fs = std::filesystem;
-  std::map<std::string_view, std::vector<Edit>> by_file;
-  for (const Edit& edit : edits) by_file[edit.where.path].push_back(edit);
   std::string patch;
-  for (const auto& [path, own] : by_file) {
+  for (const auto& [path, own] : ByFile(edits)) {
     const std::string_view before = project.Text(path);
     const bool creates = project.GetSnapshot().Find(path) == nullptr;
     const bool removes = Has(own, true, &Edit::removes_file);

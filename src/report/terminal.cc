@@ -42,6 +42,9 @@ std::string Painter::operator()(Ink ink, std::string_view text) const {
 }
 
 std::string Printable(std::string_view text) {
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; }) &&
+      !Contains(text, "##[") && !Trim(text).starts_with("::"))
+    return std::string(text);
   std::u32string characters = DecodeUtf8(text);
   for (char32_t& c : characters) {
     if (IsControl(c)) c = c == '\t' || c == '\n' ? U' ' : U'\uFFFD';

@@ -57,7 +57,7 @@ void ConfigureTensors(Draft& draft, const Attribute& attribute, const PassedAttr
       old.support_tensor || !old.tensor_name.empty() || !old.tensors_name.empty();
   // PIR reads op_compat too.
   if ((has_companion || attribute.support_tensor) && !was_operand && !argument.base.empty() &&
-      draft.dialect.HasPir()) {
+      draft.project.GeneratorHas("pir")) {
     draft.Lose(
         "PIR", draft.links[0].LegacyName(),
         fmt::format(

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "rewriters/backward_entry.h"
 #include "rewriters/lines.h"
@@ -90,6 +91,12 @@ class InferMetaDrafter {
     return "";
   }
 
+  // A kernel allocates each output in the shape that it was given; empty if all get one.
+  std::string Unshaped(const Prototype& prototype) const {
+    const size_t shaped = prototype.With(Role::kOutput).size();
+    return shaped < link_.call.outputs.size() ? link_.call.outputs[shaped] : "";
+  }
+
   // For a hand-written InferShape: the InferMeta that the YAML names, else the kernel's namesake.
   std::string Replacement() const {
     const std::string kernel =
@@ -102,13 +109,18 @@ class InferMetaDrafter {
           Has(Texts(Map(entry->op->kernels, &Dispatch::kernel)), kernel))
         candidates.push_back(entry->op->infer_meta.text);
     }
-    candidates.push_back(PascalCase(kernel) + "InferMeta");
+    candidates.push_back(boost::replace_all_copy(PascalCase(kernel), "Xshape", "XShape") +
+                         "InferMeta");
+    // An XShape has one dimension more than the tensor that it stands for.
+    if (order_ == 1 && !link_.call.inputs.empty() && link_.call.inputs[0] == "XShape")
+      candidates.emplace_back("KernelWithXShapeInferMeta");
     std::string named = link_.base != nullptr ? link_.base->op->infer_meta.text : "";
     candidates.push_back(named);
     candidates.push_back(CopyingInferMeta());
     for (const std::string& candidate : candidates) {
       const Prototype* prototype = InferMetaNamed(draft_.project, candidate);
-      if (prototype != nullptr && Misfit(*prototype).empty()) return candidate;
+      if (prototype != nullptr && Misfit(*prototype).empty() && Unshaped(*prototype).empty())
+        return candidate;
     }
     return named;
   }
@@ -143,8 +155,14 @@ class InferMetaDrafter {
                                       function, link_.call.kernels[0]->name, misfit),
                           where, "write an InferMeta whose parameters are the kernel's first ones");
     }
-    CheckOtherKernels(prototype);
+    if (const std::string output = Unshaped(prototype); !output.empty()) {
+      return draft_.Block("InferMeta does not fit",
+                          fmt::format("`{}` gives no shape to `{}`, which kernel `{}` writes",
+                                      function, output, link_.call.kernels[0]->name),
+                          where, "write an InferMeta with an output for each of the kernel's");
+    }
     CheckFeeding(prototype);
+    CheckOtherKernels(prototype);
     for (const Slot& output : schema_.outputs) {
       if (order_ == 0 && !Has(link_.call.outputs, output.name)) CheckUnshaped(output, function);
     }
@@ -185,14 +203,20 @@ class InferMetaDrafter {
     }
   }
 
+  // Otherwise the sig function may put a tensor, or another attribute, in its place.
+  bool IsAlwaysPassed(const std::string& attribute) const {
+    return std::ranges::all_of(schema_.signatures, [&](const Signature& branch) {
+      return Has(Map(branch.attributes, Texts), Strings{attribute});
+    });
+  }
+
   // Keeps the sig function, and has it answer shape inference with the tensors that are meant.
   bool AddShapeBranch(const Prototype& prototype, const Strings& fed, const Strings& meant) {
     const Project& project = draft_.project;
     const auto& mappings = project.Cpp().Named(Registration::Kind::kMapping, schema_.name);
     const size_t tensors = prototype.With(Role::kInput).size();
-    if (mappings.empty() || !draft_.dialect.Reads("manual_signature") ||
-        Has(schema_.signatures, true, &Signature::for_infer_meta) || fed.size() != meant.size() ||
-        tensors > fed.size() ||
+    if (mappings.empty() || !draft_.dialect.Reads("manual_signature") || has_shape_branch_ ||
+        fed.size() != meant.size() || tensors > fed.size() ||
         !std::equal(fed.begin() + tensors, fed.end(), meant.begin() + tensors))
       return false;
     const Function& function =
@@ -210,8 +234,10 @@ class InferMetaDrafter {
     for (size_t i = 0; i < meant.size(); ++i) {
       const DraftArgument* argument = entry_.interface.With(&DraftArgument::name, meant[i]);
       if (argument == nullptr) return false;
-      lists[i < tensors ? 0 : 1].push_back(
-          argument->legacy.empty() ? GeneratedName(draft_, argument->name) : argument->legacy);
+      const std::string name =
+          argument->legacy.empty() ? GeneratedName(draft_, argument->name) : argument->legacy;
+      if (i >= tensors && !IsAlwaysPassed(name)) return false;
+      lists[i < tensors ? 0 : 1].push_back(name);
     }
     const Strings spelled = Map(lists, [](const Strings& names) {
       return names.empty() ? "{}" : "{\"" + Join(names, "\", \"") + "\"}";
@@ -228,14 +254,13 @@ class InferMetaDrafter {
         {fmt::format("`{}` stays, and gives `{}` the shape of {}", function.name.text,
                      prototype.name.text, Listed(lists[0])),
          function.extent.path});
-    link_.manual_signature = true;
+    link_.manual_signature = has_shape_branch_ = true;
     return true;
   }
 
   // A sig function that stays may name other kernels, whose arguments then feed the InferMeta.
   void CheckOtherKernels(const Prototype& prototype) {
-    if (!link_.manual_signature || Has(schema_.signatures, true, &Signature::for_infer_meta))
-      return;
+    if (!link_.manual_signature || has_shape_branch_) return;
     for (const Signature& branch : schema_.signatures) {
       const Kernel* kernel = FunctionKernel(draft_.project, branch.kernel.text);
       const std::string misfit = kernel != nullptr ? Misfit(prototype, kernel) : "";
@@ -248,6 +273,11 @@ class InferMetaDrafter {
             branch.where);
       }
       if (misfit.empty()) continue;
+      // With other arguments, a kernel's outputs may well have other shapes.
+      const bool only_shorter = branch.inputs.size() == link_.call.inputs.size() &&
+                                branch.attributes.size() == link_.call.attributes.size() &&
+                                branch.outputs.size() < link_.call.outputs.size();
+      if (only_shorter && AddShapeBranch(prototype, Fed(prototype), Fed(prototype))) return;
       return draft_.Block("InferMeta does not fit",
                           fmt::format("where the sig function picks kernel `{}`, `{}` would get {}",
                                       kernel->name, prototype.name.text, misfit),
@@ -276,6 +306,7 @@ class InferMetaDrafter {
   EntryDraft& entry_;
   Strings inputs_;
   Strings attributes_;
+  bool has_shape_branch_ = Has(schema_.signatures, true, &Signature::for_infer_meta);
 };
 
 }  // namespace

@@ -21,8 +21,10 @@ class KernelChoiceDrafter {
 
   void Run() {
     const std::optional<Strings> data_type = DataType();
-    const std::string backend =
-        key_.backend == KernelKey::Backend::kInput ? InputName(key_.backend_source) : "";
+    // For `backend : out_grad` the generator asks for `Out_grad`, which no operator has.
+    const bool by_input =
+        key_.backend == KernelKey::Backend::kInput && !key_.backend_source.ends_with("@GRAD");
+    const std::string backend = by_input ? InputName(key_.backend_source) : "";
     const bool has_keys = data_type && key_.details.empty() &&
                           (key_.backend == KernelKey::Backend::kCurrent || !backend.empty());
     if (!has_keys) link_.key_function = DraftKeyFunction(draft_, link_);

@@ -151,21 +151,6 @@ class Eraser {
 
 }  // namespace
 
-size_t StartOfLine(std::string_view text, size_t at) {
-  const size_t start = text.substr(0, at).rfind('\n') + 1;
-  return start == 0 && text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : start;
-}
-
-size_t EndOfLine(std::string_view text, size_t at) {
-  const size_t end = std::min(text.find('\n', at), text.size());
-  return end > 0 && text[end - 1] == '\r' ? end - 1 : end;
-}
-
-size_t PastLine(std::string_view text, size_t at) {
-  const size_t end = text.find('\n', at);
-  return end == std::string_view::npos ? text.size() : end + 1;
-}
-
 std::string_view NewlineOf(std::string_view text) {
   return text.substr(0, PastLine(text, 0)).ends_with("\r\n") ? "\r\n" : "\n";
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "model/edit.h"
+#include "support/strings.h"
 
 // Lines of a text, and how to take some out without leaving a scar.
 namespace opmigrate {
@@ -15,11 +16,7 @@ inline std::string_view TextAt(std::string_view text, const Location& where) {
   return text.substr(where.begin, where.end - where.begin);
 }
 
-// Of the line that holds `at`: its first byte, its line break, and the first byte after that.
-size_t StartOfLine(std::string_view text, size_t at);
-size_t EndOfLine(std::string_view text, size_t at);
-size_t PastLine(std::string_view text, size_t at);
-// That of the first line.
+// The line break of the first line.
 std::string_view NewlineOf(std::string_view text);
 
 // Whole lines, each with that line break.

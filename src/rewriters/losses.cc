@@ -87,13 +87,13 @@ std::string LabelOf(Aspect aspect) {
 std::string Message(const Difference& difference) {
   const std::string& old = difference.first.text;
   const std::string& now = difference.second.text;
-  if (difference.aspect == Aspect::kInferShape && !old.starts_with('`') && old != "absent")
+  if (difference.aspect == Aspect::kInferShape && !old.starts_with('`') && old != kAbsent)
     return fmt::format("{} replaces the hand-written InferShape, and may check or infer otherwise",
                        now);
   if (old == "present") return difference.what + " is dropped";
   if (now == "present") return difference.what + " is added";
-  if (now == "absent") return fmt::format("{}, {}, is dropped", difference.what, old);
-  if (old == "absent") return fmt::format("{}, {}, is added", difference.what, now);
+  if (now == kAbsent) return fmt::format("{}, {}, is dropped", difference.what, old);
+  if (old == kAbsent) return fmt::format("{}, {}, is added", difference.what, now);
   return fmt::format("{} is {} and will be {}", difference.what, old, now);
 }
 

@@ -45,6 +45,25 @@ size_t OnlyCall(const std::string& text) {
   return std::string::npos;
 }
 
+// A list in braces that does not fit on its line gets a line for each item.
+Statement WithListsBroken(const Statement& lines) {
+  Statement broken;
+  for (const CodeLine& line : lines) {
+    if (Fits({line}) || !line.text.starts_with('{')) {
+      broken.push_back(line);
+      continue;
+    }
+    const size_t close = line.text.rfind('}');
+    const size_t first = broken.size();
+    for (const std::string_view item :
+         SplitOutside(std::string_view(line.text).substr(1, close - 1), "(){}"))
+      broken.push_back({line.indent + 1, std::string(item) + ","});
+    broken[first] = {line.indent, "{" + broken[first].text};
+    broken.back().text.replace(broken.back().text.size() - 1, 1, line.text, close);
+  }
+  return broken;
+}
+
 // The simple ways in which clang-format breaks a statement, in its order of liking.
 std::vector<Statement> BrokenForms(size_t indent, const std::string& text) {
   std::vector<Statement> forms;
@@ -68,7 +87,7 @@ std::vector<Statement> BrokenForms(size_t indent, const std::string& text) {
   if (arguments.size() == 2) forms.push_back(aligned);
   forms.push_back({head, {indent + kContinuation, text.substr(open + 1)}});
 
-  Append(forms, std::array{aligned, hanging});
+  Append(forms, std::array{aligned, hanging, WithListsBroken(aligned)});
   return forms;
 }
 

@@ -53,7 +53,7 @@ bool IsHarmless(const Draft& draft, const Link& link, const std::string& key) {
   const bool only_adds = Filter(now, added).size() + KeyOf(base, key).size() == now.size();
   // The API returns every output, but PIR would take an optional one to be absent.
   if (key == "optional") {
-    return only_adds && !draft.dialect.HasPir() &&
+    return only_adds && !draft.project.GeneratorHas("pir") &&
            std::ranges::none_of(Filter(now, added), [&](const std::string& name) {
              return Has(inputs, name, &DraftArgument::name);
            });

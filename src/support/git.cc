@@ -41,8 +41,9 @@ std::optional<std::string> Resolve(const std::filesystem::path& folder, const st
   return std::string(Trim(Output(std::move(outcome))));
 }
 
-std::vector<std::string> Paths(std::string_view listing) {
-  return Map(Split(listing, '\0'), [](std::string_view path) { return std::string(path); });
+// They stay valid, so that paths can point into them.
+std::vector<std::string_view> Records(std::string_view listing) {
+  return Split(Intern(listing), '\0');
 }
 
 constexpr std::string_view kPlainFileMode = "100";
@@ -70,9 +71,9 @@ std::string Git::MergeBase(const std::string& revision) const {
 std::vector<GitFile> Git::ListCommit(const std::string& commit, const Arguments& paths) const {
   const std::string listing = Output(TryGit(folder_, {"ls-tree", "-rz", commit, "--"}, paths));
   std::vector<GitFile> files;
-  for (std::string_view line : Split(listing, '\0')) {  // <mode> blob <id>\t<path>
+  for (std::string_view line : Records(listing)) {  // <mode> blob <id>\t<path>
     if (!line.starts_with(kPlainFileMode)) continue;
-    files.push_back({std::string(line.substr(line.find('\t') + 1)), FromHex(line.substr(12))});
+    files.push_back({line.substr(line.find('\t') + 1), FromHex(line.substr(12))});
   }
   return files;
 }
@@ -80,11 +81,12 @@ std::vector<GitFile> Git::ListCommit(const std::string& commit, const Arguments&
 std::vector<GitFile> Git::ListIndex(const Arguments& paths) const {
   const std::string listing = Output(TryGit(folder_, {"ls-files", "-stz", "--"}, paths));
   std::vector<GitFile> files;
-  for (std::string_view line : Split(listing, '\0')) {  // <tag> <mode> <id> <stage>\t<path>
+  for (std::string_view line : Records(listing)) {  // <tag> <mode> <id> <stage>\t<path>
     const size_t tab = line.find('\t');
-    const std::string path(line.substr(tab + 1));
+    const std::string_view path = line.substr(tab + 1);
     if (line[tab - 1] != '0') {
-      throw Error(path + " has an unresolved merge conflict", "resolve it and run `git add`");
+      throw Error(fmt::format("{} has an unresolved merge conflict", path),
+                  "resolve it and run `git add`");
     }
     if (line.substr(2).starts_with(kPlainFileMode)) {
       files.push_back({path, FromHex(line.substr(9)), line[0] != 'S'});
@@ -93,22 +95,47 @@ std::vector<GitFile> Git::ListIndex(const Arguments& paths) const {
   return files;
 }
 
-bool Git::MayBeSparse() const {
+std::vector<GitFile> Git::ListReplaced(const std::string& commit, const Arguments& paths) const {
+  const std::vector<std::string_view> records = Records(Output(
+      TryGit(folder_, {"diff-index", "--cached", "-z", "--no-renames", "--relative", commit, "--"},
+             paths)));
+  std::vector<GitFile> files;
+  for (size_t i = 0; i + 1 < records.size(); i += 2) {  // :<mode> <new mode> <id> ..., then <path>
+    const bool plain = records[i].substr(1).starts_with(kPlainFileMode);
+    files.push_back({records[i + 1], plain ? FromHex(records[i].substr(15)) : kNoContent});
+  }
+  return files;
+}
+
+bool Git::Differs(const std::string& revision, const Arguments& paths) const {
+  return TryGit(folder_, {"diff", "--quiet", "--no-ext-diff", revision, "--"}, paths).status != 0;
+}
+
+std::vector<std::string> Git::Tags(const Arguments& patterns) const {
+  const Outcome tags = TryGit(folder_, {"tag", "--list", "--sort=-creatordate"}, patterns);
+  return Map(Split(tags.output, '\n'), [](std::string_view tag) { return std::string(tag); });
+}
+
+std::filesystem::path Git::OwnFolder() const {
   // In a linked worktree `.git` is a file that names the real folder.
   const std::string link = TryReadFile(folder_ / ".git").value_or(".git");
+  return folder_ / Trim(WithoutPrefix(link, "gitdir:"));
+}
+
+bool Git::MayBeSparse() const {
   std::error_code error;
-  return std::filesystem::exists(
-      folder_ / Trim(WithoutPrefix(link, "gitdir:")) / "info/sparse-checkout", error);
+  return std::filesystem::exists(OwnFolder() / "info/sparse-checkout", error);
 }
 
-std::vector<std::string> Git::Tracked(const Arguments& paths) const {
+std::vector<std::string_view> Git::Tracked(const Arguments& paths) const {
   if (FindProgram("git").empty()) return {};
-  return Paths(TryGit(folder_, {"ls-files", "-z", "--"}, paths).output);
+  return Records(TryGit(folder_, {"ls-files", "-z", "--"}, paths).output);
 }
 
-std::vector<std::string> Git::Ignored(const Arguments& paths) const {
+std::vector<std::string_view> Git::Ignored(const Arguments& paths) const {
   const std::string input = Join(paths, std::string_view("\0", 1));
-  return Paths(TryGit(folder_, {"check-ignore", "--no-index", "-z", "--stdin"}, {}, input).output);
+  return Records(
+      TryGit(folder_, {"check-ignore", "--no-index", "-z", "--stdin"}, {}, input).output);
 }
 
 std::vector<std::string> Git::ReadBlobs(const std::vector<ContentId>& ids) const {

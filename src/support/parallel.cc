@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <atomic>
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
 #include <cstdlib>
 #include <exception>
+#include <memory>
 #include <mutex>
-#include <thread>
-#include <vector>
+#include <utility>
 
 namespace opmigrate {
 
@@ -21,29 +23,61 @@ size_t ThreadCount() {
   return std::clamp(count, 1, kMostThreads);
 }
 
-void ParallelFor(size_t count, const std::function<void(size_t)>& work) {
-  std::atomic<size_t> next = 0;
-  std::mutex mutex;
-  std::exception_ptr failure;
-  size_t failed_at = count;
-  auto drain = [&] {
-    for (size_t i = next++; i < count; i = next++) {
-      try {
-        work(i);
-      } catch (...) {
-        next = count;
-        const std::lock_guard lock(mutex);
-        if (i < failed_at) failure = std::current_exception();
-        failed_at = std::min(failed_at, i);
-      }
+namespace {
+
+// Helpers share it, since one may start only after the loop has ended.
+class Loop {
+ public:
+  Loop(size_t count, const std::function<void(size_t)>& work) : count_(count), work_(work) {}
+
+  void Drain() {
+    // Taking one index at a time would cost more than most of the work on a file.
+    constexpr size_t kMostShares = 512;
+    const size_t step = count_ / kMostShares + 1;
+    ++busy_;
+    for (size_t first = 0; (first = next_.fetch_add(step)) < count_;) {
+      for (size_t i = first; i < std::min(first + step, count_); ++i) Do(i);
     }
-  };
-  {
-    std::vector<std::jthread> helpers;
-    for (size_t i = std::min(count, ThreadCount()); i > 1; --i) helpers.emplace_back(drain);
-    drain();
+    if (--busy_ == 0) busy_.notify_all();
   }
-  if (failure) std::rethrow_exception(failure);
+
+  void Finish() {
+    Drain();
+    for (int busy = 0; (busy = busy_) != 0;) busy_.wait(busy);
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  }
+
+ private:
+  void Do(size_t i) {
+    try {
+      work_(i);
+    } catch (...) {
+      next_ = count_;
+      const std::lock_guard lock(mutex_);
+      if (i < failed_at_) failure_ = std::current_exception();
+      failed_at_ = std::min(failed_at_, i);
+    }
+  }
+
+  size_t count_;
+  const std::function<void(size_t)>& work_;
+  std::atomic<size_t> next_ = 0;
+  std::atomic<int> busy_ = 0;
+  std::mutex mutex_;
+  std::exception_ptr failure_;
+  size_t failed_at_ = SIZE_MAX;
+};
+
+}  // namespace
+
+void ParallelFor(size_t count, const std::function<void(size_t)>& work) {
+  const auto loop = std::make_shared<Loop>(count, work);
+  for (size_t i = count > 1 ? std::min(count, ThreadCount()) : 1; i > 1; --i) {
+    // Threads are kept, since each new one would fault in a heap of its own.
+    static auto* const kPool = new boost::asio::thread_pool(ThreadCount() - 1);
+    boost::asio::post(*kPool, [loop] { loop->Drain(); });
+  }
+  loop->Finish();
 }
 
 }  // namespace opmigrate

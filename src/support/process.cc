@@ -1,5 +1,8 @@
 #include "support/process.h"
 
+// fork copies the page tables of a loaded tree. Boost offers vfork only where POSIX still lists it.
+#define BOOST_POSIX_HAS_VFORK 1
+
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/wait.h>
@@ -47,7 +50,7 @@ Outcome Run(const Command& command) {
                   bp::args = std::vector(command.arguments.begin() + 1, command.arguments.end()),
                   bp::start_dir = command.folder.empty() ? "." : command.folder.string(),
                   (bp::std_in < input), (bp::std_out > output), (bp::std_err > errors), environment,
-                  failure);
+                  bp::posix::use_vfork, failure);
   lock.unlock();
   if (failure) throw Error(fmt::format("cannot run `{}`: {}", name, failure.message()));
 

@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <cctype>
+#include <deque>
 #include <mutex>
 #include <numeric>
-#include <unordered_set>
+
+#include "support/hash_map.h"
 
 namespace opmigrate {
 namespace {
@@ -60,6 +62,21 @@ std::string_view WithoutPrefix(std::string_view text, std::string_view prefix) {
 
 std::string_view WithoutSuffix(std::string_view text, std::string_view suffix) {
   return text.ends_with(suffix) ? text.substr(0, text.size() - suffix.size()) : text;
+}
+
+size_t StartOfLine(std::string_view text, size_t at) {
+  const size_t start = text.substr(0, at).rfind('\n') + 1;
+  return start == 0 && text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : start;
+}
+
+size_t EndOfLine(std::string_view text, size_t at) {
+  const size_t end = std::min(text.find('\n', at), text.size());
+  return end > 0 && text[end - 1] == '\r' ? end - 1 : end;
+}
+
+size_t PastLine(std::string_view text, size_t at) {
+  const size_t end = text.find('\n', at);
+  return end == std::string_view::npos ? text.size() : end + 1;
 }
 
 std::vector<std::string_view> Split(std::string_view text, char separator) {
@@ -130,7 +147,7 @@ std::string PascalCase(std::string_view snake_case) {
 std::string Folded(std::string_view name) {
   std::string text;
   for (const unsigned char c : name) {
-    if (c != '_') text += static_cast<char>(std::tolower(c));
+    if (c != '_') text += static_cast<char>(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
   }
   return text;
 }
@@ -143,12 +160,9 @@ std::vector<std::string> Nearest(std::string_view name, const std::vector<std::s
   const size_t limit = (folded.size() + 1) / 4;
   std::vector<std::pair<size_t, std::string>> close;
   for (const std::string& candidate : candidates) {
-    const std::string other = Folded(candidate);
-    if (candidate == name || other.size() > folded.size() + limit ||
-        folded.size() > other.size() + limit) {
-      continue;
-    }
-    if (const size_t distance = EditDistance(folded, other); distance <= limit) {
+    const size_t size = candidate.size() - std::ranges::count(candidate, '_');
+    if (size > folded.size() + limit || folded.size() > size + limit || candidate == name) continue;
+    if (const size_t distance = EditDistance(folded, Folded(candidate)); distance <= limit) {
       close.emplace_back(distance, candidate);
     }
   }
@@ -160,25 +174,27 @@ std::vector<std::string> Nearest(std::string_view name, const std::vector<std::s
 }
 
 bool MatchesPattern(std::string_view text, const std::string& pattern) {
-  // Most patterns fail within a few characters of either end, which is far cheaper to test.
-  auto may_match = [](auto literal, auto literal_end, auto actual, auto actual_end) {
-    for (; literal != literal_end; ++literal, ++actual) {
-      const char c = *literal;
-      if (c == '*' || c == '?' || c == '[' || c == ']' || c == '\\') return true;
-      if (actual == actual_end || *actual != c) return false;
-    }
-    return actual == actual_end;
+  // Nearly every text lacks the pattern's first or last plain part, which is far cheaper to see.
+  auto is_special = [](char c) {
+    return c == '*' || c == '?' || c == '[' || c == ']' || c == '\\';
   };
-  return may_match(pattern.rbegin(), pattern.rend(), text.rbegin(), text.rend()) &&
-         may_match(pattern.begin(), pattern.end(), text.begin(), text.end()) &&
+  const std::string_view whole = pattern;
+  const std::string_view tail(std::find_if(whole.rbegin(), whole.rend(), is_special).base(),
+                              whole.end());
+  if (!text.ends_with(tail)) return false;
+  const std::string_view rest = WithoutPrefix(whole, "*");
+  const std::string_view head(rest.begin(), std::ranges::find_if(rest, is_special));
+  return (rest == whole ? text.starts_with(head) : Contains(text, head)) &&
          fnmatch(pattern.c_str(), std::string(text).c_str(), 0) == 0;
 }
 
 std::string_view Intern(std::string_view text) {
   static std::mutex mutex;
-  static auto* const kTexts = new std::unordered_set<std::string>();
+  static auto* const kTexts = new std::deque<std::string>();
+  static auto* const kViews = new HashSet<std::string_view>();
   const std::lock_guard lock(mutex);
-  return *kTexts->emplace(text).first;
+  const auto known = kViews->find(text);
+  return known != kViews->end() ? *known : *kViews->insert(kTexts->emplace_back(text)).first;
 }
 
 }  // namespace opmigrate

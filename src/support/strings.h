@@ -23,6 +23,11 @@ std::string_view Trim(std::string_view text);
 std::string_view WithoutPrefix(std::string_view text, std::string_view prefix);
 std::string_view WithoutSuffix(std::string_view text, std::string_view suffix);
 
+// Of the line that holds `at`: its first byte, its line break, and the first byte after that.
+size_t StartOfLine(std::string_view text, size_t at);
+size_t EndOfLine(std::string_view text, size_t at);
+size_t PastLine(std::string_view text, size_t at);
+
 // Views into `text`; a final separator adds no empty part.
 std::vector<std::string_view> Split(std::string_view text, char separator);
 // Trimmed parts between the commas that lie outside `brackets`, given in pairs such as "{}<>".

@@ -144,12 +144,11 @@ std::vector<std::string> DtypesFor(const std::string& slot, const std::string& k
 std::string KernelTypeOf(const Subject& subject, const std::string& name) {
   std::string type;
   ForEachSignature(subject, [&](const Signature& signature) {
-    const std::vector<Parameter> parameters =
-        Filter(Lookup(subject.kernels, signature.kernel.text).parameters,
-               [](const Parameter& p) { return p.role == Parameter::Role::kAttribute; });
+    const auto parameters =
+        subject.ParametersOf(signature.kernel.text, Parameter::Role::kAttribute);
     for (size_t i = 0; type.empty() && i < signature.attributes.size(); ++i) {
       if (!Has(signature.attributes[i], name, &Word::text)) continue;
-      type = i < parameters.size() ? parameters[i].type : "unknown";
+      type = i < parameters.size() ? parameters[i]->type : "unknown";
     }
   });
   return type;

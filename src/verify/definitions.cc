@@ -18,7 +18,7 @@ bool ChangesPrograms(const Difference& difference) {
     case Aspect::kOptional:
       return difference.second.text == "required";
     case Aspect::kDefault:
-      return difference.first.text != "absent";
+      return !difference.IsGain();
     case Aspect::kSlotRemoved:
     case Aspect::kList:
     case Aspect::kAttributeRemoved:
@@ -39,8 +39,7 @@ bool ChangesPrograms(const Difference& difference) {
 
 // A gradient may gain an input for its InferMeta to take a shape from. The run compares the shapes.
 bool AddsOnlyAShape(const Difference& difference, const Chain& chain, size_t step) {
-  return difference.aspect == Aspect::kGradient && difference.first.text == "absent" &&
-         step + 1 < chain.size() &&
+  return difference.aspect == Aspect::kGradient && difference.IsGain() && step + 1 < chain.size() &&
          std::ranges::any_of(chain[step + 1].no_need_buffer, [&](const Word& slot) {
            return difference.what.ends_with(fmt::format("input `{}`", slot.text));
          });

@@ -283,15 +283,13 @@ void FillStep(const Subject& subject, const OpSchema& schema, const Signature& s
   for (const Alternatives& names : signature.attributes) {
     step.attributes.push_back(AttributeFor(schema, frame, names));
   }
-  const std::vector<Parameter> results =
-      Filter(Lookup(subject.kernels, step.kernel).parameters,
-             [](const Parameter& p) { return p.role == Parameter::Role::kOutput; });
+  const auto results = subject.ParametersOf(step.kernel, Parameter::Role::kOutput);
   for (const Alternatives& names : signature.outputs) {
     const size_t position = step.outputs.size();
     const auto found = names.empty() ? frame.outputs.end() : frame.outputs.find(names[0].text);
     // Programs declare an output as the kind that the kernel fills.
     if (found != frame.outputs.end() && position < results.size()) {
-      found->second.selected_rows = results[position].type == "selected_rows";
+      found->second.selected_rows = results[position]->type == "selected_rows";
     }
     step.outputs.push_back(found != frame.outputs.end() ? found->second : harness::Output{});
   }

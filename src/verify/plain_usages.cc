@@ -17,11 +17,9 @@ using Decision = std::vector<std::function<void(Usage&)>>;
 bool KernelRequires(const Subject& subject, const Slot& slot) {
   const std::vector<Signature>& signatures = subject.Reference()[0].signatures;
   return !signatures.empty() && std::ranges::all_of(signatures, [&](const Signature& signature) {
-    const std::vector<Parameter> inputs =
-        Filter(Lookup(subject.kernels, signature.kernel.text).parameters,
-               [](const Parameter& p) { return p.role == Parameter::Role::kInput; });
+    const auto inputs = subject.ParametersOf(signature.kernel.text, Parameter::Role::kInput);
     for (size_t i = 0; i < std::min(inputs.size(), signature.inputs.size()); ++i) {
-      if (Has(signature.inputs[i], slot.name, &Word::text)) return !inputs[i].optional;
+      if (Has(signature.inputs[i], slot.name, &Word::text)) return !inputs[i]->optional;
     }
     return false;
   });

@@ -8,6 +8,8 @@
 
 #include "support/error.h"
 #include "support/files.h"
+#include "support/git.h"
+#include "support/lists.h"
 #include "support/process.h"
 #include "support/strings.h"
 #include "verify/sdk_sources.h"
@@ -37,19 +39,14 @@ Sdk ReadChosen(const fs::path& folder, const fs::path& root, std::string_view ch
 
 // What to install for this checkout: the newest release whose core headers are the same.
 std::string Advice(const fs::path& root) {
-  const auto git = [&](std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(),
-                     {"git", "--no-optional-locks", "-c", "core.fsmonitor=false"});
-    return Run({.arguments = arguments, .folder = root});
-  };
+  const Git git(root);
   const std::string build = "build this checkout and pass --sdk BUILD_FOLDER";
   if (!fs::exists(root / ".git")) return "install paddlepaddle, or " + build;
   // Wheels before 2.6 cannot be linked against.
-  const Outcome tags = git({"tag", "--list", "--sort=-creatordate", "v2.6.?", "v[3-9].*"});
-  for (const std::string_view tag : Split(tags.output, '\n')) {
-    std::vector<std::string> diff = {"diff", "--quiet", "--no-ext-diff", std::string(tag), "--"};
-    for (const char* folder : kCoreFolders) diff.push_back(fmt::format(":(glob){}/*.h", folder));
-    if (git(diff).status != 0) continue;
+  const auto headers =
+      Map(kCoreFolders, [](const char* folder) { return fmt::format(":(glob){}/*.h", folder); });
+  for (const std::string& tag : git.Tags({"v2.6.?", "v[3-9].*"})) {
+    if (git.Differs(tag, headers)) continue;
     return fmt::format("`pip install paddlepaddle=={}` fits; or {}", tag.substr(1), build);
   }
   return "no release tag in this repository has these core headers, so " + build;

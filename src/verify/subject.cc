@@ -27,7 +27,7 @@ KernelInfo FindKernel(const Project& project, const std::string& name) {
       if (kernel->backend != backend && !all) continue;
       info.sources.push_back({backend, path, dtypes});
       if (kernel->prototype != nullptr && kernel->prototype->readable) {
-        info.parameters = kernel->prototype->parameters;
+        info.prototype = *kernel->prototype;
       }
     }
   }

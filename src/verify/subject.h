@@ -8,6 +8,7 @@
 #include "model/cpp_facts.h"
 #include "model/schema.h"
 #include "project/project.h"
+#include "support/lists.h"
 
 namespace opmigrate::verify {
 
@@ -21,8 +22,8 @@ struct KernelSource {
 };
 
 struct KernelInfo {
-  bool registered = false;            // For any backend, in any way.
-  std::vector<Parameter> parameters;  // Empty where they could not be read.
+  bool registered = false;  // For any backend, in any way.
+  Prototype prototype;      // Empty where it could not be read.
   std::vector<KernelSource> sources;
 };
 
@@ -51,6 +52,10 @@ struct Subject {
   // Files that a proposed migration changes, with their new content.
   std::map<std::string, std::string> changed_files;
 
+  std::vector<const Parameter*> ParametersOf(const std::string& kernel,
+                                             Parameter::Role role) const {
+    return Lookup(kernels, kernel).prototype.With(role);
+  }
   // The side that decides what input is valid.
   const Chain& Reference() const { return old_chain.empty() ? new_chain : old_chain; }
 };

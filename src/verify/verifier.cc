@@ -33,14 +33,14 @@ struct Proposal {
     }
     if (!obstacles.empty()) return;
     Workspace& workspace = work_tree.GetWorkspace();
-    project.emplace(workspace, workspace.Edited(work_tree.GetSnapshot(), migration.edits));
+    project = &workspace.Load(workspace.Edited(work_tree.GetSnapshot(), migration.edits));
     for (const Edit& edit : migration.edits) {
       if (!edit.removes_file)
         changed_files.emplace(edit.where.path, project->Text(edit.where.path));
     }
   }
 
-  std::optional<Project> project;
+  const Project* project = nullptr;
   std::map<std::string, std::string> changed_files;
   std::vector<std::string> obstacles;
 };
@@ -54,9 +54,9 @@ Verifier::Verifier(const Project& work_tree, Sdk sdk, Options options)
       cache_(options_.cache, work_tree.GetWorkspace().Root(), options_.progress) {
   Workspace& workspace = work_tree.GetWorkspace();
   if (const auto commit = CommitOf(workspace.Root(), options_.against)) {
-    before_.emplace(workspace, workspace.Commit(*commit));
+    before_ = &workspace.Load(workspace.Commit(*commit));
   }
-  sdk_sources_.emplace(sdk_, work_tree, before_ ? &*before_ : nullptr);
+  sdk_sources_.emplace(sdk_, work_tree, before_);
 }
 
 std::vector<NamedUsage> Verifier::UserCases(const Subject& subject) const {

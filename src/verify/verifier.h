@@ -26,7 +26,7 @@ class Verifier {
   Sdk sdk_;
   Options options_;
   ObjectCache cache_;
-  std::optional<Project> before_;  // Nothing where the tree has no commit.
+  const Project* before_ = nullptr;  // Null where the tree has no commit.
   std::optional<SdkSources> sdk_sources_;
 };
 

@@ -3,6 +3,8 @@
 #include <fstream>
 #include <future>
 #include <random>
+#include <set>
+#include <thread>
 
 #include "support/strings.h"
 #include "tests/check/blur_tree.h"
@@ -12,8 +14,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string Report(const Tree& tree, bool cached, const std::string& threads = "2") {
-  std::vector<std::string> arguments = {"check", "--notes"};
+std::string Report(const Tree& tree, bool cached, const std::string& threads = "2",
+                   const std::string& option = "--no-baseline") {
+  std::vector<std::string> arguments = {"check", "--notes", option};
   if (!cached) arguments.emplace_back("--no-cache");
   const Outcome outcome = tree.Tool(arguments, {{"OPMIGRATE_THREADS", threads}});
   return outcome.output + outcome.errors;
@@ -41,6 +44,52 @@ TEST(Cache, NeverChangesAnAnswerWhateverLinesAreEdited) {
     tree.Write({{path, text}});
     ASSERT_EQ(Report(tree, true), Report(tree, false)) << text;
   }
+}
+
+TEST(Cache, NeverChangesWhatAChangeBrings) {
+  const Files original = Tree::Fixture("sample");
+  const Tree tree(original);
+  tree.Commit();
+  std::mt19937 random(11);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+  std::set<std::string> reports;
+  for (int round = 0; round < 60; ++round) {
+    auto [path, text] = *std::next(original.begin(), random() % original.size());
+    const std::string comment = path.ends_with(".yaml") || path.ends_with(".txt") ? "# " : "// ";
+    const size_t at = StartOfLine(text, random() % text.size());
+    const std::array<std::string, 4> lines = {comment + "note\n", "\n",
+                                              comment + "opmigrate: ignore[maker] known\n", ""};
+    const std::string& line = lines[random() % lines.size()];
+    tree.Write({{path, text.replace(at, line.empty() ? PastLine(text, at) - at : 0, line)}});
+    if (round % 10 == 9) fs::remove(tree.Root() / path);
+    tree.Git({"add", "--all"});
+    const std::string expected = Report(tree, false, "2", "--staged");
+    ASSERT_EQ(Report(tree, true, "2", round % 2 == 0 ? "--staged" : "--since=HEAD"), expected)
+        << path << '\n'
+        << text;
+    reports.insert(expected);
+    tree.Git({"commit", "--quiet", "--allow-empty", "--message=Edit"});
+    if (round % 3 != 2) continue;
+    tree.Write(original);
+    tree.Commit();
+  }
+  EXPECT_GT(reports.size(), 5);
+}
+
+TEST(Cache, FollowsWhatGitIgnores) {
+  const Tree tree(BlurFiles());
+  tree.Write({{".gitignore", ""}});
+  tree.Commit();
+  auto problems = [&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(60));  // Until stamps are trusted.
+    return Problems(tree);
+  };
+  const auto missing = testing::ElementsAre(testing::HasSubstr("signature/unknown-kernel"));
+  tree.Write({{".gitignore", "blur_kernel.cc\n"}});
+  EXPECT_THAT(problems(), testing::IsEmpty());
+  tree.Git({"rm", "--quiet", "--cached", kKernel});
+  EXPECT_THAT(problems(), missing);
+  tree.Write({{".gitignore", ""}});
+  EXPECT_THAT(problems(), testing::IsEmpty());
 }
 
 TEST(Cache, SeesAnEditThatKeepsTheSizeAndTheTime) {

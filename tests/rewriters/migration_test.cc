@@ -1,6 +1,10 @@
 #include <gmock/gmock.h>
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "cli/writer.h"
+#include "rewriters/reflow.h"
+#include "tests/findings.h"
 #include "tests/rewriters/operators.h"
 
 namespace opmigrate {
@@ -351,6 +355,108 @@ PD_REGISTER_ARG_MAPPING_FN(warp_grad, Back);
   }
 )" + rest);
   EXPECT_THAT(Yaml(tree, "op_compat"), HasSubstr("manual_signature : [warp_grad]"));
+}
+
+// `warp` with a second output, which the kernel writes, and an InferShape of its own.
+Files WithXShape(const std::string& signature, const std::string& infer_meta) {
+  Files files = TreeOf(
+      {{.maker =
+            R"(AddInput("X", ""); AddOutput("Out", ""); AddOutput("XShape", "").AsDispensable();)",
+        .parameters = "const DenseTensor& x, DenseTensor* out, DenseTensor* xshape",
+        .methods = "void InferShape(Context* ctx) const override {}",
+        .signature = signature}},
+      {{"paddle/phi/infermeta/warp.h", infer_meta},
+       {kYamlFolder + "legacy_ops.yaml", EntryText("warp")}});
+  boost::replace_all(files[kOpsFolder + "warp_op.cc"], ", WarpShape);", ");");
+  return files;
+}
+
+TEST(Migration, DeclinesAnInferMetaThatLeavesAnOutputWithNoShape) {
+  Tree tree(WithXShape("", "void WarpInferMeta(const MetaTensor& x, MetaTensor* out);\n"));
+  EXPECT_THAT(Migrate(tree), ElementsAre(HasSubstr("gives no shape to `XShape`")));
+  EXPECT_TRUE(Exists(tree, kOpsFolder + "warp_op.cc"));
+}
+
+TEST(Migration, ASigFunctionWithAShorterKernelGainsABranchForShapes) {
+  Files files = WithXShape(
+      R"(  if (ctx.HasOutput("XShape")) return KernelSignature("warp", {"X"}, {}, {"Out", "XShape"});
+  return KernelSignature("bend", {"X"}, {}, {"Out"});)",
+      "void WarpInferMeta(const MetaTensor& x, MetaTensor* out, MetaTensor* xshape);\n");
+  files.merge(OperatorSource{.name = "bend"}.AsFiles());
+  Tree tree(files);
+  EXPECT_THAT(Migrate(tree), ElementsAre(HasSubstr("replaces the hand-written")));
+  EXPECT_THAT(tree.Read("paddle/phi/ops/compat/warp_sig.cc"), HasSubstr(R"(IsForInferShape()) {
+    return KernelSignature("warp", {"X"}, {}, {"Out", "XShape"});)"));
+}
+
+TEST(Migration, DeclinesWhereAnotherKernelsShapeRestsOnOtherArguments) {
+  Files files = TreeOf(
+      {{.maker = R"(AddInput("X", ""); AddInput("Gains", "").AsDispensable(); AddOutput("Out", "");
+                    AddAttr<float>("Gain", "");)",
+        .parameters = "const DenseTensor& x, float gain, DenseTensor* out",
+        .methods = "void InferShape(Context* ctx) const override {}",
+        .signature =
+            R"(  if (ctx.HasInput("Gains")) return KernelSignature("bend", {"X", "Gains"}, {}, {"Out"});
+  return KernelSignature("warp", {"X"}, {"Gain"}, {"Out"});)"}},
+      {{"paddle/phi/infermeta/warp.h",
+        "void WarpInferMeta(const MetaTensor& x, float gain, MetaTensor* out);\n"},
+       {"paddle/phi/kernels/bend_kernel.cc",
+        "void BendKernel(const Context& ctx, const DenseTensor& x, const DenseTensor& gains, "
+        "DenseTensor* out) {}\n"
+        "PD_REGISTER_KERNEL(bend, CPU, ALL_LAYOUT, BendKernel, float) {}\n"}});
+  boost::replace_all(files[kOpsFolder + "warp_op.cc"], ", WarpShape);", ");");
+  Tree tree(files);
+  EXPECT_THAT(Migrate(tree), testing::Contains(HasSubstr("where the sig function picks kernel")));
+  EXPECT_TRUE(Exists(tree, kOpsFolder + "warp_op.cc"));
+}
+
+TEST(Migration, AMismatchThatTheMakerHadIsNotNewAfterIt) {
+  Tree tree(TreeOf({{.maker = R"(AddInput("X", "").AsDuplicable(); AddOutput("Out", "");)"}}));
+  tree.Commit();
+  EXPECT_THAT(Migrate(tree), IsEmpty());
+  EXPECT_THAT(Problems(tree), testing::Contains(HasSubstr("signature/kernel-mismatch")));
+  EXPECT_THAT(Problems(tree, {"--since", "HEAD"}),
+              Not(testing::Contains(HasSubstr("signature/kernel-mismatch"))));
+}
+
+TEST(Migration, AGradientThatFollowsItsInputsPlaceGetsAFunction) {
+  OperatorSource op{
+      .before =
+          R"(class WarpGradOp : public framework::OperatorWithKernel {
+  phi::KernelKey GetExpectedKernelType(const framework::ExecutionContext& ctx) const override {
+    return phi::KernelKey(OperatorWithKernel::IndicateVarDataType(ctx, "Out@GRAD"), ctx.Input<phi::DenseTensor>("Out@GRAD")->place());
+  }
+};
+)" + GradMaker(
+              "WarpBack",
+              R"(op->SetType("warp_grad"); op->SetInput("Out@GRAD", this->OutputGrad("Out")); op->SetOutput("X@GRAD", this->InputGrad("X"));)"),
+      .parts = "ops::WarpBack<paddle::framework::OpDesc>, ",
+      .after = R"(REGISTER_OPERATOR(warp_grad, ops::WarpGradOp, WarpShape);
+KernelSignature Back(const ArgumentMappingContext& ctx) { return KernelSignature("warp_grad", {"Out@GRAD"}, {}, {"X@GRAD"}); }
+PD_REGISTER_ARG_MAPPING_FN(warp_grad, Back);
+)"};
+  op.kernels += "PD_REGISTER_KERNEL(warp_grad, CPU, ALL_LAYOUT, phi::KERNEL, float) {}\n";
+  const std::string file = kOpsFolder + "generator/get_expected_kernel_func";
+  const std::string empty = "namespace paddle {\n}\n";
+  Tree tree(TreeOf({op}, {{file + ".cc", empty}, {file + ".h", empty}}));
+  EXPECT_THAT(Migrate(tree), IsEmpty());
+  EXPECT_THAT(Yaml(tree, "static_backward"), Not(HasSubstr("backend")));
+  EXPECT_THAT(Yaml(tree, "op_compat"), HasSubstr("warp_grad : GetWarpGradExpectedKernelType"));
+}
+
+TEST(Migration, BreaksALongListAsClangFormatDoes) {
+  EXPECT_EQ(Reflow(R"(
+  return KernelSignature("warp", {"X"}, {}, {"TheFirstOfTheOutputs", "TheSecondOfTheOutputs", "TheThirdOfTheOutputs", "Last"});
+)",
+                   {}, 0),
+            R"(  return KernelSignature("warp",
+                         {"X"},
+                         {},
+                         {"TheFirstOfTheOutputs",
+                          "TheSecondOfTheOutputs",
+                          "TheThirdOfTheOutputs",
+                          "Last"});
+)");
 }
 
 TEST(Migration, NamesEveryBlocker) {

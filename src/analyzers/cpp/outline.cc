@@ -161,10 +161,8 @@ class Outliner {
     const Word macro = unit_.WordOf(Range(at, at + 1));
     const auto known = Macros().registrations.find(macro.text);
     if (known == Macros().registrations.end()) {
-      const bool unrelated = std::ranges::any_of(
-          Macros().unrelated,
-          [&](const std::string& pattern) { return MatchesPattern(macro.text, pattern); });
-      if (Contains(macro.text, "REGISTER") && !unrelated && Registers() && first_reading_) {
+      if (Contains(macro.text, "REGISTER") && !Macros().IsUnrelated(macro.text) && Registers() &&
+          first_reading_) {
         facts_.unread.push_back(
             {fmt::format("the macro `{}` is defined in no header that this file includes",
                          macro.text),

@@ -83,12 +83,6 @@ class Preprocessor {
            unit_.Condition(use).starts_with(known.home->Condition(known.macro->arm));
   }
 
-  static bool IsUnrelated(std::string_view name) {
-    return std::ranges::any_of(Macros().unrelated, [&](const std::string& pattern) {
-      return MatchesPattern(name, pattern);
-    });
-  }
-
   void Expand(Tokens in, std::vector<Token>& out) {
     const bool is_final = &out == &unit_.tokens;
     for (size_t i = 0; i < in.size() && unit_.failure.empty(); ++i) {
@@ -128,7 +122,7 @@ class Preprocessor {
     const bool called = At(in, at + 1).Is('(');
     if (!macros_.contains(name.text)) {
       if (!called || !at_namespace_scope || !LooksLikeMacro(name) ||
-          Macros().registrations.contains(name.text) || IsUnrelated(name.text)) {
+          Macros().registrations.contains(name.text) || Macros().IsUnrelated(name.text)) {
         return at;
       }
       if (const Lexed* header = find_(name.text)) Import(*header);

@@ -117,12 +117,11 @@ Location ExtentOf(const YamlNode& item, std::string_view text) {
   const size_t dash = text.substr(0, extent.begin).find_last_not_of(" \t\r\n");
   if (dash == std::string_view::npos || text[dash] != '-') return extent;
   extent.begin = dash;
-  auto past_line = [&](size_t at) { return std::min(text.find('\n', at), text.size() - 1) + 1; };
-  extent.end = past_line(extent.end - 1);
-  for (size_t at = extent.end; at < text.size(); at = past_line(at)) {
-    const std::string_view line = Trim(text.substr(at, past_line(at) - at));
+  extent.end = PastLine(text, extent.end - 1);
+  for (size_t at = extent.end; at < text.size(); at = PastLine(text, at)) {
+    const std::string_view line = Trim(text.substr(at, PastLine(text, at) - at));
     if (line.starts_with(']') || line.starts_with('}')) {
-      extent.end = past_line(at);
+      extent.end = PastLine(text, at);
     } else if (!line.empty() && !line.starts_with('#')) {
       break;
     }
