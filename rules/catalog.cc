@@ -22,30 +22,32 @@ namespace rules {
 
 namespace {
 
-template <typename Subject>
-std::vector<Finding> RunEach(const Subject& subject,
-                             void (*Rule::*function)(const Subject&, rules::Report&)) {
-  const std::span<const Rule> all = AllRules();
-  std::vector<rules::Report> reports(all.size());
-  // The last rules take longest, so they start first.
-  ParallelFor(all.size(), [&](size_t n) {
-    const size_t i = all.size() - 1 - n;
-    if (all[i].*function != nullptr) (all[i].*function)(subject, reports[i]);
-  });
-  std::vector<Finding> findings;
-  for (size_t i = 0; i < all.size(); ++i) {
-    for (Finding& finding : reports[i].Take()) {
-      finding.rule = all[i].id;
-      findings.push_back(std::move(finding));
-    }
-  }
-  // One fault may show through several of an operator's entries; the gravest report of it stays.
-  auto fault = [](const Finding& item) { return std::tie(item.where, item.rule, item.message); };
+// One fault may show through several of an operator's entries; the gravest report of it stays.
+std::vector<Finding> Distinct(std::vector<Finding> findings) {
+  auto fault = [](const Finding& item) { return std::tie(item.where, item.message); };
   std::ranges::stable_sort(findings, [&](const Finding& a, const Finding& b) {
     return fault(a) != fault(b) ? fault(a) < fault(b) : a.severity > b.severity;
   });
   auto same = [&](const Finding& a, const Finding& b) { return fault(a) == fault(b); };
   findings.erase(std::unique(findings.begin(), findings.end(), same), findings.end());
+  return findings;
+}
+
+template <typename Subject>
+std::vector<Finding> RunEach(const Subject& subject,
+                             void (*Rule::*function)(const Subject&, rules::Report&)) {
+  const std::span<const Rule> all = AllRules();
+  std::vector<std::vector<Finding>> by_rule(all.size());
+  // The last rules take longest, so they start first.
+  ParallelFor(all.size(), [&](size_t n) {
+    const size_t i = all.size() - 1 - n;
+    rules::Report report;
+    if (all[i].*function != nullptr) (all[i].*function)(subject, report);
+    by_rule[i] = Distinct(report.Take());
+    for (Finding& finding : by_rule[i]) finding.rule = all[i].id;
+  });
+  std::vector<Finding> findings;
+  for (auto& some : by_rule) std::ranges::move(some, std::back_inserter(findings));
   return findings;
 }
 

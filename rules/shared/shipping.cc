@@ -14,13 +14,13 @@ std::vector<Shipment> ShipAll(const Project& project) {
     Shipment& shipment = shipments.emplace_back(Shipment{&script});
     for (const HeaderPattern& listed : script.facts->build.headers) {
       const std::string folder = listed.folder + "/";
-      const std::string& pattern = listed.pattern.text;
+      const Pattern pattern(listed.pattern.text);
       bool matched = false;
       for (auto file = std::ranges::lower_bound(files, folder, {}, &SourceFile::path);
            file != files.end() && file->path.starts_with(folder); ++file) {
         const size_t name = file->path.rfind('/') + 1;
         if ((name != folder.size() && !listed.recursive) ||
-            !MatchesPattern(file->path.substr(name), pattern))
+            !pattern.Matches(file->path.substr(name)))
           continue;
         matched = true;
         const HeaderPattern*& known = shipment.headers[file->path];

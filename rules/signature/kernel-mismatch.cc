@@ -5,6 +5,10 @@
 namespace opmigrate::rules {
 namespace {
 
+bool Alike(const Parameter& a, const Parameter& b) {
+  return a.TakesTheSame(b) && a.name.text == b.name.text && a.has_default == b.has_default;
+}
+
 // One finding for each misfit, naming the backends only if others fit.
 void CheckKernels(const Project& project, const Handover& call, bool certain, Report& report,
                   std::string_view only_backend = "") {
@@ -18,8 +22,14 @@ void CheckKernels(const Project& project, const Handover& call, bool certain, Re
            (only_backend.empty() || kernel->backend == only_backend);
   });
   const std::string callee = "the kernel `" + call.callee.text + "`";
+  const Prototype* fitting = nullptr;  // Backends mostly have the same parameters.
   for (const Kernel* kernel : kernels) {
-    for (Misfit& misfit : FindMisfits(call, *kernel->prototype, callee, true)) {
+    if (fitting != nullptr &&
+        std::ranges::equal(fitting->parameters, kernel->prototype->parameters, Alike))
+      continue;
+    std::vector<Misfit> misfits = FindMisfits(call, *kernel->prototype, callee, true);
+    if (misfits.empty()) fitting = kernel->prototype;
+    for (Misfit& misfit : misfits) {
       Shared* same =
           Find(found, misfit.message, [](const Shared& item) { return item.misfit.message; });
       (same != nullptr ? *same : found.emplace_back(Shared{std::move(misfit)}))

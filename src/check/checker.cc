@@ -130,7 +130,9 @@ Review ReviewTrees(Workspace& workspace, Trees trees, const CheckRequest& reques
     review.tally.hidden_notes = std::erase_if(review.findings, [](const Finding& finding) {
       return finding.severity == Severity::kNote;
     });
-  std::ranges::stable_sort(review.findings, {}, &Finding::where);
+  std::ranges::stable_sort(review.findings, {}, [](const Finding& finding) {
+    return std::tie(finding.where, finding.rule);
+  });
   review.tally.operators = project.ForwardOperatorCount();
   return review;
 }

@@ -49,6 +49,8 @@ bool FindsTheSame(Workspace& workspace, const Snapshot& base, const KnownTree& k
     old_files.push_back(&base.files[i]);
     new_files.push_back(&file);
   }
+  // While libclang loads for an operator's file, the other cores get ready for a whole check.
+  if (Has(new_files, FileRole::kOperator, &SnapshotFile::role)) workspace.Facts(now);
   // What a suppression covers depends on places.
   return std::ranges::equal(workspace.Facts(base, old_files), workspace.Facts(now, new_files),
                             [](const FileFacts* a, const FileFacts* b) {

@@ -116,7 +116,7 @@ class SettingsReader {
 
 bool PathMatches(std::string_view path, const std::string& pattern) {
   const std::string plain(WithoutSuffix(WithoutPrefix(pattern, "./"), "/"));
-  return MatchesPattern(path, plain) || MatchesPattern(path, plain + "/*");
+  return Pattern(plain).Matches(path) || Pattern(plain + "/*").Matches(path);
 }
 
 bool Settings::Exception::Accepts(const Finding& finding) const {

@@ -21,7 +21,8 @@ std::map<std::string, Signature> MergedSignatures(const OpSchema& schema) {
   std::map<std::string, Signature> merged;
   for (const Signature& branch : schema.signatures) {
     if (branch.for_infer_meta) continue;
-    Signature& signature = merged.try_emplace(branch.kernel.text, branch).first->second;
+    Signature& signature =
+        merged.try_emplace(branch.kernel.text, Signature{branch.kernel}).first->second;
     for (auto group : {&Signature::inputs, &Signature::attributes, &Signature::outputs}) {
       (signature.*group).resize(std::max((signature.*group).size(), (branch.*group).size()));
       for (size_t i = 0; i < (branch.*group).size(); ++i) {
@@ -34,6 +35,16 @@ std::map<std::string, Signature> MergedSignatures(const OpSchema& schema) {
     }
   }
   return merged;
+}
+
+bool SameNames(const Signature& a, const Signature& b) {
+  auto same = [](const Alternatives& x, const Alternatives& y) {
+    return std::ranges::equal(x, y, {}, &Word::text, &Word::text);
+  };
+  return a.kernel.text == b.kernel.text && a.for_infer_meta == b.for_infer_meta &&
+         std::ranges::equal(a.inputs, b.inputs, same) &&
+         std::ranges::equal(a.attributes, b.attributes, same) &&
+         std::ranges::equal(a.outputs, b.outputs, same);
 }
 
 std::string Summary(const Checkpoint& checkpoint) {
@@ -242,6 +253,7 @@ class Comparison {
   }
 
   void Signatures() {
+    if (std::ranges::equal(first_.signatures, second_.signatures, SameNames)) return;
     auto spelled = [](const OpSchema& schema) {
       std::vector<std::string> texts;
       for (const auto& [kernel, merged] : MergedSignatures(schema))

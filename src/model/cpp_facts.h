@@ -49,6 +49,11 @@ struct Parameter {
   bool list = false;
   bool optional = false;
   bool has_default = false;
+
+  bool TakesTheSame(const Parameter& other) const {
+    return role == other.role && type == other.type && list == other.list &&
+           optional == other.optional;
+  }
 };
 
 // `Alloc<type>(output)` in a kernel.

@@ -53,7 +53,7 @@ Layout ReadLayout(const YAML::Node& node, const YAML::Node& families) {
   return layout;
 }
 
-using RolePatterns = std::vector<std::pair<std::string, FileRole>>;
+using RolePatterns = std::vector<std::pair<Pattern, FileRole>>;
 
 struct SourceTable {
   Strings roots;
@@ -113,27 +113,30 @@ const Table<Strings>& GeneratorFeatures() { return Sources().features; }
 FileRole RoleOf(std::string_view path) {
   const SourceTable& sources = Sources();
   for (const auto& [pattern, role] : sources.roles) {
-    if (MatchesPattern(path, pattern)) return role;
+    if (pattern.Matches(path)) return role;
   }
   if (path.ends_with(".yaml")) return YamlRole(path);
   if (!Has(sources.cpp_suffixes, path.substr(std::min(path.rfind('.'), path.size())))) {
     return FileRole::kNone;
   }
   for (const auto& [pattern, role] : sources.cpp_roles) {
-    if (MatchesPattern(path, pattern)) return role;
+    if (pattern.Matches(path)) return role;
   }
   return FileRole::kOtherCpp;
 }
 
 bool MacroTable::IsUnrelated(std::string_view name) const {
-  return std::ranges::any_of(
-      unrelated, [&](const std::string& pattern) { return MatchesPattern(name, pattern); });
+  return std::ranges::any_of(unrelated,
+                             [&](const Pattern& pattern) { return pattern.Matches(name); });
 }
 
 const MacroTable& Macros() {
   static const MacroTable kMacros = [] {
     const YAML::Node node = Load("macros.yaml");
-    MacroTable table{{}, node["unrelated"].as<Strings>(), node["attributes"].as<Strings>()};
+    MacroTable table{
+        {},
+        Map(node["unrelated"].as<Strings>(), [](const std::string& text) { return Pattern(text); }),
+        node["attributes"].as<Strings>()};
     for (const auto& item : node["registrations"]) {
       table.registrations[item.first.as<std::string>()] = {
           Named<Registration::Kind>(

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/cpp_facts.h"
+#include "support/strings.h"
 
 // What is known about Paddle: the tables under yaml/, each parsed on first use.
 namespace opmigrate {
@@ -69,7 +70,7 @@ struct RegistrationMacro {
 
 struct MacroTable {
   Table<RegistrationMacro> registrations;
-  std::vector<std::string> unrelated;
+  std::vector<Pattern> unrelated;
   std::vector<std::string> attributes;
 
   bool IsUnrelated(std::string_view name) const;

@@ -25,9 +25,7 @@ const Item* FirstOf(const std::vector<const Item*>& items) {
 }
 
 bool SameParameters(const Prototype& a, const Prototype& b) {
-  return std::ranges::equal(a.parameters, b.parameters, [](const Parameter& x, const Parameter& y) {
-    return x.role == y.role && x.type == y.type && x.list == y.list && x.optional == y.optional;
-  });
+  return std::ranges::equal(a.parameters, b.parameters, &Parameter::TakesTheSame);
 }
 
 }  // namespace

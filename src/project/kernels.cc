@@ -37,9 +37,7 @@ Kernel LinkKernel(const CppIndex& index, const Registration& registration) {
                 arguments[1].text == "CUDA" ? "GPU" : arguments[1].text};
   if (registration.kind == Registration::Kind::kFluidKernel) return kernel;
   kernel.layout = arguments[2].text;
-  for (size_t i = 4; i < arguments.size(); ++i) {
-    if (arguments[i].text != "ALL_DTYPE") kernel.dtypes.push_back(arguments[i]);
-  }
+  if (!Has(arguments, "ALL_DTYPE", &Word::text)) kernel.dtypes = std::span(arguments).subspan(4);
   if (registration.kind == Registration::Kind::kKernel) {
     kernel.function = arguments[3];
     kernel.prototype = index.FindPrototype(kernel.function.text, registration.extent.path);

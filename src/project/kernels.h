@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -24,7 +25,7 @@ struct Kernel {
   std::string backend;
   std::string layout;
   Word function;                         // Empty unless it is a phi function kernel.
-  std::vector<Word> dtypes;              // As written. For a function kernel, none stands for all.
+  std::span<const Word> dtypes;          // As written. For a function kernel, none stands for all.
   const Prototype* prototype = nullptr;  // Null if it is unknown.
   std::vector<KernelSetting> settings;
   Word unread;  // Why settings may be missing.

@@ -24,8 +24,7 @@ const Layout& LayoutOf(const Snapshot& snapshot) {
 }
 
 std::vector<SourceFile> WithFacts(Workspace& workspace, const Snapshot& snapshot) {
-  const std::vector<const FileFacts*> facts = workspace.Facts(
-      snapshot, Map(snapshot.files, [](const SnapshotFile& file) { return &file; }));
+  const std::vector<const FileFacts*> facts = workspace.Facts(snapshot);
   std::vector<SourceFile> files;
   files.reserve(facts.size());
   for (size_t i = 0; i < facts.size(); ++i)
@@ -105,6 +104,9 @@ void Project::IndexCompat() {
 }
 
 void Project::CollectDefinitions() {
+  size_t count = 0;
+  for (const SourceFile& file : files_) count += file.facts->yaml.ops.size();
+  definitions_.reserve(count);
   for (const Family& family : layout_.families) {
     const bool is_static =
         (family.feeds & kStatic) != 0 && (family.space.empty() || GeneratorHas("sparse_operators"));
@@ -123,6 +125,7 @@ void Project::CollectDefinitions() {
       }
     }
   }
+  definitions_by_stem_.reserve(count);
   for (const Definition& definition : definitions_)
     definitions_by_stem_[definition.Stem()].push_back(&definition);
 }
@@ -251,10 +254,13 @@ void Project::AddPlacements(OpSchema& schema) const {
   for (const Signature& signature : schema.signatures) {
     if (signature.for_infer_meta || Has(seen, signature.kernel.text)) continue;
     seen.push_back(signature.kernel.text);
-    for (const Kernel* kernel : KernelsNamed(signature.kernel.text)) {
-      for (size_t i = 0; i < signature.inputs.size() && kernel->IsFunction(); ++i) {
-        Slot* slot = Find(schema.inputs, signature.inputs[i][0].text, &Slot::name);
-        if (slot != nullptr)
+    const std::vector<const Kernel*>& kernels = KernelsNamed(signature.kernel.text);
+    for (size_t i = 0; i < signature.inputs.size(); ++i) {
+      Slot* slot = Find(schema.inputs, signature.inputs[i][0].text, &Slot::name);
+      if (slot == nullptr) continue;
+      slot->moved_by.reserve(kernels.size());
+      for (const Kernel* kernel : kernels) {
+        if (kernel->IsFunction())
           (kernel->LeavesInPlace(i) ? slot->left_by : slot->moved_by)
               .push_back({kernel->backend, kernel->Where()});
       }

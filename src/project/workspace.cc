@@ -182,4 +182,8 @@ std::vector<const FileFacts*> Workspace::Facts(const Snapshot& snapshot,
   return facts;
 }
 
+std::vector<const FileFacts*> Workspace::Facts(const Snapshot& snapshot) {
+  return Facts(snapshot, Map(snapshot.files, [](const SnapshotFile& file) { return &file; }));
+}
+
 }  // namespace opmigrate

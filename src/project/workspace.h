@@ -47,6 +47,7 @@ class Workspace {
   // workspace.
   std::vector<const FileFacts*> Facts(const Snapshot& snapshot,
                                       const std::vector<const SnapshotFile*>& files);
+  std::vector<const FileFacts*> Facts(const Snapshot& snapshot);
 
  private:
   std::vector<FileFacts> AnalyzeFiles(const Snapshot& snapshot,

@@ -62,6 +62,7 @@ class SchemaBuilder {
     schema_.outputs = Map(op_.interface.outputs, [&](const Argument& output) {
       return MakeSlot(output, compat_.outputs, compat_.extra_outputs);
     });
+    schema_.attributes.reserve(op_.interface.attributes.size());
     for (const Argument& attribute : op_.interface.attributes) AddAttribute(attribute);
     AddKernelKey();
     AddTransforms();
@@ -97,8 +98,10 @@ class SchemaBuilder {
   // A forward entry's argument is renamed only by the section that it belongs in.
   std::string LegacyName(const Argument& argument, const std::vector<WordPair>& section) const {
     const std::string& name = argument.name.text;
-    std::string legacy = definition_.LegacyArgument(name);
-    if (!definition_.is_backward) {
+    std::string legacy;
+    if (definition_.is_backward) {
+      legacy = definition_.LegacyArgument(name);
+    } else {
       const WordPair* pair = Find(
           section, name, [](const WordPair& item) -> const std::string& { return item.from.text; });
       legacy = pair != nullptr ? pair->to.text : name;

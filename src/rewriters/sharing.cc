@@ -33,7 +33,7 @@ std::string ArgumentChange(const std::vector<DraftArgument>& draft,
 
 bool TakesComplex(const Link& link) {
   return std::ranges::any_of(link.call.kernels, [](const Kernel* kernel) {
-    return Contains(Join(Texts(kernel->dtypes)), "complex");
+    return Contains(Join(Map(kernel->dtypes, &Word::text)), "complex");
   });
 }
 

@@ -3,7 +3,12 @@
 #include <fmt/format.h>
 #include <nettle/sha1.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include <boost/algorithm/hex.hpp>
+
+#include "support/hash_map.h"
 
 namespace opmigrate {
 
@@ -16,6 +21,10 @@ ContentId IdOf(std::string_view content) {
   ContentId id;
   sha1_digest(&state, id.size(), id.data());
   return id;
+}
+
+size_t TextHash::operator()(std::string_view text) const {
+  return XXH3_64bits(text.data(), text.size());
 }
 
 std::string ToHex(const ContentId& id) { return fmt::format("{:02x}", fmt::join(id, "")); }

@@ -4,10 +4,12 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <bit>
 #include <cctype>
 #include <deque>
 #include <mutex>
 #include <numeric>
+#include <utility>
 
 #include "support/hash_map.h"
 
@@ -158,10 +160,20 @@ std::vector<std::string> Nearest(std::string_view name, const std::vector<std::s
   if (name.size() > kLongestName) return {};
   const std::string folded = Folded(name);
   const size_t limit = (folded.size() + 1) / 4;
+  // Each letter that only one side has takes an edit, which rules out most candidates cheaply.
+  auto letters = [](std::string_view text) {
+    uint32_t set = 0;
+    for (const char c : text) set |= c == '_' ? 0 : 1U << (c & 31);
+    return set;
+  };
+  const uint32_t own = letters(name);
   std::vector<std::pair<size_t, std::string>> close;
   for (const std::string& candidate : candidates) {
     const size_t size = candidate.size() - std::ranges::count(candidate, '_');
     if (size > folded.size() + limit || folded.size() > size + limit || candidate == name) continue;
+    const uint32_t other = letters(candidate);
+    if (std::cmp_greater(std::max(std::popcount(own & ~other), std::popcount(other & ~own)), limit))
+      continue;
     if (const size_t distance = EditDistance(folded, Folded(candidate)); distance <= limit) {
       close.emplace_back(distance, candidate);
     }
@@ -173,19 +185,19 @@ std::vector<std::string> Nearest(std::string_view name, const std::vector<std::s
   return nearest;
 }
 
-bool MatchesPattern(std::string_view text, const std::string& pattern) {
-  // Nearly every text lacks the pattern's first or last plain part, which is far cheaper to see.
-  auto is_special = [](char c) {
-    return c == '*' || c == '?' || c == '[' || c == ']' || c == '\\';
-  };
-  const std::string_view whole = pattern;
-  const std::string_view tail(std::find_if(whole.rbegin(), whole.rend(), is_special).base(),
-                              whole.end());
-  if (!text.ends_with(tail)) return false;
-  const std::string_view rest = WithoutPrefix(whole, "*");
-  const std::string_view head(rest.begin(), std::ranges::find_if(rest, is_special));
-  return (rest == whole ? text.starts_with(head) : Contains(text, head)) &&
-         fnmatch(pattern.c_str(), std::string(text).c_str(), 0) == 0;
+Pattern::Pattern(std::string text) : text_(std::move(text)) {
+  constexpr std::string_view kSpecial = "*?[]\\";
+  const std::string_view rest = WithoutPrefix(text_, "*");
+  head_ = rest.substr(0, rest.find_first_of(kSpecial));
+  tail_ = text_.substr(text_.find_last_of(kSpecial) + 1);
+}
+
+bool Pattern::Matches(std::string_view text) const {
+  if (!text.ends_with(tail_) ||
+      !(text_.starts_with('*') ? Contains(text, head_) : text.starts_with(head_)))
+    return false;
+  const bool only_head = text_.size() == head_.size() + 1 && text_.ends_with('*');
+  return only_head || fnmatch(text_.c_str(), std::string(text).c_str(), 0) == 0;
 }
 
 std::string_view Intern(std::string_view text) {

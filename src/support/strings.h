@@ -49,7 +49,17 @@ std::vector<std::string> Nearest(std::string_view name, const std::vector<std::s
                                  size_t most = 1);
 
 // A shell pattern in which `*` also matches `/`.
-bool MatchesPattern(std::string_view text, const std::string& pattern);
+class Pattern {
+ public:
+  explicit Pattern(std::string text);
+  bool Matches(std::string_view text) const;
+
+ private:
+  std::string text_;
+  // Nearly every text lacks the first or the last plain part, which is far cheaper to see.
+  std::string head_;
+  std::string tail_;
+};
 
 // A copy that lives as long as the process; equal texts share one.
 std::string_view Intern(std::string_view text);

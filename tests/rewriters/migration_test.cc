@@ -396,14 +396,16 @@ TEST(Migration, DeclinesWhereAnotherKernelsShapeRestsOnOtherArguments) {
         .parameters = "const DenseTensor& x, float gain, DenseTensor* out",
         .methods = "void InferShape(Context* ctx) const override {}",
         .signature =
-            R"(  if (ctx.HasInput("Gains")) return KernelSignature("bend", {"X", "Gains"}, {}, {"Out"});
-  return KernelSignature("warp", {"X"}, {"Gain"}, {"Out"});)"}},
+            R"(  if (!ctx.HasInput("Gains")) return KernelSignature("warp", {"X"}, {"Gain"}, {"Out"});
+  return KernelSignature("zoom", {"X", "Gains"}, {}, {"Out"});)"}},
       {{"paddle/phi/infermeta/warp.h",
-        "void WarpInferMeta(const MetaTensor& x, float gain, MetaTensor* out);\n"},
-       {"paddle/phi/kernels/bend_kernel.cc",
-        "void BendKernel(const Context& ctx, const DenseTensor& x, const DenseTensor& gains, "
+        "namespace phi { void WarpInferMeta(const MetaTensor& x, float gain, MetaTensor* out); "
+        "}\n"},
+       {kYamlFolder + "legacy_ops.yaml", EntryText("warp", "Tensor x, float gain")},
+       {"paddle/phi/kernels/zoom_kernel.cc",
+        "void ZoomKernel(const Context& ctx, const DenseTensor& x, const DenseTensor& gains, "
         "DenseTensor* out) {}\n"
-        "PD_REGISTER_KERNEL(bend, CPU, ALL_LAYOUT, BendKernel, float) {}\n"}});
+        "PD_REGISTER_KERNEL(zoom, CPU, ALL_LAYOUT, ZoomKernel, float) {}\n"}});
   boost::replace_all(files[kOpsFolder + "warp_op.cc"], ", WarpShape);", ");");
   Tree tree(files);
   EXPECT_THAT(Migrate(tree), testing::Contains(HasSubstr("where the sig function picks kernel")));

@@ -49,7 +49,7 @@ TEST(Strings, PatternsMatchAsInFnmatch) {
   for (int i = 0; i < 20'000; ++i) {
     const std::string pattern = RandomText(random, "ab/**?[]\\", 6);
     const std::string text = RandomText(random, "ab/]", 4);
-    ASSERT_EQ(MatchesPattern(text, pattern), fnmatch(pattern.c_str(), text.c_str(), 0) == 0)
+    ASSERT_EQ(Pattern(pattern).Matches(text), fnmatch(pattern.c_str(), text.c_str(), 0) == 0)
         << pattern << " on " << text;
   }
 }
