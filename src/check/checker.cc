@@ -32,19 +32,31 @@ std::string_view SettingsText(Workspace& workspace, const Snapshot& snapshot) {
   return file != nullptr ? workspace.Read(*file) : "";
 }
 
+struct KeyedTree {
+  Snapshot snapshot;
+  std::string key;  // Of its findings in the cache.
+};
+
+struct Trees {
+  KeyedTree now;
+  std::optional<KeyedTree> base;
+  std::optional<KnownTree> known;  // Of the base.
+  std::string_view settings;       // The new tree's hold for both.
+};
+
 // The tree that a change starts from, and what it would draw under the new tree's settings.
 struct Base {
   const Project* project = nullptr;
   std::vector<KnownFinding> known;
 };
 
-Base LoadBase(Workspace& workspace, Snapshot snapshot, std::string_view settings,
+Base LoadBase(Workspace& workspace, KeyedTree tree, const Settings& settings,
               std::optional<KnownTree> known) {
-  const Project& project = workspace.Load(std::move(snapshot));
+  const Project& project = workspace.Load(std::move(tree.snapshot));
   if (!known) {
     Tally ignored;
-    known = Summarize(project, Screened(project, ParseSettings(settings), ignored));
-    Remember(workspace.GetCache(), project.GetSnapshot(), settings, *known);
+    known = Summarize(project, Screened(project, settings, ignored));
+    Remember(workspace.GetCache(), tree.key, *known);
   }
   return {&project, std::move(known->findings)};
 }
@@ -101,26 +113,18 @@ bool Touches(const Finding& finding, const std::vector<std::string>& paths) {
          std::ranges::any_of(finding.related, wanted, &Word::where);
 }
 
-struct Trees {
-  Snapshot now;
-  std::optional<Snapshot> base;
-  std::optional<KnownTree> known;  // Of the base.
-};
-
 Review ReviewTrees(Workspace& workspace, Trees trees, const CheckRequest& request) {
-  const std::string_view settings_text = SettingsText(workspace, trees.now);
-  const Settings settings = ParseSettings(settings_text);
+  const Settings settings = ParseSettings(trees.settings);
   std::future<Base> base;
   if (trees.base) {
     base = std::async(std::launch::async, LoadBase, std::ref(workspace), *std::move(trees.base),
-                      settings_text, std::move(trees.known));
+                      std::cref(settings), std::move(trees.known));
   }
-  const Project& project = workspace.Load(std::move(trees.now));
+  const Project& project = workspace.Load(std::move(trees.now.snapshot));
   Review review{&project};
   review.findings = Screened(project, settings, review.tally);
   // Once committed, this tree is the next one's base.
-  Remember(workspace.GetCache(), project.GetSnapshot(), settings_text,
-           Summarize(project, review.findings));
+  Remember(workspace.GetCache(), trees.now.key, Summarize(project, review.findings));
   if (base.valid()) KeepWhatIsNew(project, base.get(), settings, review);
   if (request.use_baseline && project.GetSnapshot().Find(kBaselineFile) != nullptr)
     ApplyBaseline(review);
@@ -182,37 +186,43 @@ Trees ListTrees(Workspace& workspace, const CheckRequest& request) {
   if (request.since) {
     auto base = std::async(std::launch::async,
                            [&] { return workspace.Commit(git.MergeBase(*request.since)); });
-    return {workspace.WorkTree(), base.get()};
+    return {{workspace.WorkTree()}, KeyedTree{base.get()}};
   }
-  if (!request.staged) return {workspace.WorkTree()};
+  if (!request.staged) return {{workspace.WorkTree()}};
   auto unstaging = std::async(std::launch::async, [&] {
     const std::optional<std::string> head = git.Head();
     return head ? std::optional(workspace.Unstaging(*head)) : std::nullopt;
   });
-  Trees trees{workspace.Index()};
-  if (auto changes = unstaging.get()) trees.base = trees.now.With(*std::move(changes));
+  Trees trees{{workspace.Index()}};
+  if (auto changes = unstaging.get()) trees.base = {trees.now.snapshot.With(*std::move(changes))};
   return trees;
 }
 
 // There is no base before the first commit, or before the commit that brought Paddle's files.
 Trees TreesFor(Workspace& workspace, const CheckRequest& request) {
   Trees trees = ListTrees(workspace, request);
-  if (trees.base && FindLayout(*trees.base) == nullptr) trees.base.reset();
-  if (trees.base)
-    trees.known = Recall(workspace.GetCache(), *trees.base, SettingsText(workspace, trees.now));
+  if (trees.base && FindLayout(trees.base->snapshot) == nullptr) trees.base.reset();
+  trees.settings = SettingsText(workspace, trees.now.snapshot);
+  if (!workspace.GetCache().Enabled()) return trees;
+  ParallelFor(trees.base ? 2 : 1, [&](size_t i) {
+    KeyedTree& tree = i == 0 ? trees.now : *trees.base;
+    tree.key = ToHex(IdOf(tree.snapshot.Digest().append(trees.settings)));
+  });
+  if (trees.base) trees.known = Recall(workspace.GetCache(), trees.base->key);
   return trees;
 }
 
 Verdict Judge(Workspace& workspace, Trees trees, const CheckRequest& request) {
-  if (!trees.known || !FindsTheSame(workspace, *trees.base, *trees.known, trees.now)) {
+  const Snapshot& now = trees.now.snapshot;
+  if (!trees.known || !FindsTheSame(workspace, trees.base->snapshot, *trees.known, now)) {
     const Review review = ReviewTrees(workspace, std::move(trees), request);
     return {Placed(review), review.tally};
   }
   // It has nothing to hide here, but one that cannot be read is an error all the same.
-  if (const SnapshotFile* baseline = trees.now.Find(kBaselineFile);
+  if (const SnapshotFile* baseline = now.Find(kBaselineFile);
       baseline != nullptr && request.use_baseline)
     ParseBaseline(workspace.Read(*baseline));
-  Remember(workspace.GetCache(), trees.now, SettingsText(workspace, trees.now), *trees.known);
+  Remember(workspace.GetCache(), trees.now.key, *trees.known);
   return {.tally = {.operators = trees.known->operators}};
 }
 
@@ -222,10 +232,10 @@ Verdict Check(Workspace& workspace, const CheckRequest& request) {
   Trees trees = TreesFor(workspace, request);
   const Cache& cache = workspace.GetCache();
   if (!cache.Enabled()) return Judge(workspace, std::move(trees), request);
-  const std::string options =
-      fmt::format("{} {} {}", request.use_baseline, request.notes, Join(request.paths, "\n"));
   const std::string name =
-      "verdicts/" + trees.now.Digest(trees.base ? trees.base->Digest(options) : options);
+      "verdicts/" +
+      ToHex(IdOf(fmt::format("{} {} {} {} {}", trees.now.key, trees.base ? trees.base->key : "",
+                             request.use_baseline, request.notes, Join(request.paths, "\n"))));
   Verdict verdict;
   if (const auto blob = cache.Load(name)) {
     Decode(blob->bytes, verdict);

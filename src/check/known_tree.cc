@@ -6,13 +6,6 @@
 #include "support/lists.h"
 
 namespace opmigrate {
-namespace {
-
-std::string KnownName(const Snapshot& snapshot, std::string_view settings) {
-  return "known/" + snapshot.Digest(settings);
-}
-
-}  // namespace
 
 KnownTree Summarize(const Project& project, const std::vector<Finding>& findings) {
   HashSet<std::string_view> texts = project.TextsRead();
@@ -22,18 +15,14 @@ KnownTree Summarize(const Project& project, const std::vector<Finding>& findings
   return {Map(findings, Known), {texts.begin(), texts.end()}, project.ForwardOperatorCount()};
 }
 
-std::optional<KnownTree> Recall(const Cache& cache, const Snapshot& snapshot,
-                                std::string_view settings) {
+std::optional<KnownTree> Recall(const Cache& cache, const std::string& key) {
   std::optional<KnownTree> known;
-  if (!cache.Enabled()) return known;
-  if (const auto blob = cache.Load(KnownName(snapshot, settings)))
-    Decode(blob->bytes, known.emplace());
+  if (const auto blob = cache.Load("known/" + key)) Decode(blob->bytes, known.emplace());
   return known;
 }
 
-void Remember(const Cache& cache, const Snapshot& snapshot, std::string_view settings,
-              const KnownTree& known) {
-  if (cache.Enabled()) cache.Store(KnownName(snapshot, settings), Encode(known));
+void Remember(const Cache& cache, const std::string& key, const KnownTree& known) {
+  if (cache.Enabled()) cache.Store("known/" + key, Encode(known));
 }
 
 bool FindsTheSame(Workspace& workspace, const Snapshot& base, const KnownTree& known,
@@ -49,8 +38,11 @@ bool FindsTheSame(Workspace& workspace, const Snapshot& base, const KnownTree& k
     old_files.push_back(&base.files[i]);
     new_files.push_back(&file);
   }
-  // While libclang loads for an operator's file, the other cores get ready for a whole check.
-  if (Has(new_files, FileRole::kOperator, &SnapshotFile::role)) workspace.Facts(now);
+  // Such a change seldom passes here, so other cores get ready for a whole check while it is read.
+  if (Has(new_files, true, [](const SnapshotFile* file) {
+        return file->role == FileRole::kOperator || IsYaml(file->role);
+      }))
+    workspace.Facts(now);
   // What a suppression covers depends on places.
   return std::ranges::equal(workspace.Facts(base, old_files), workspace.Facts(now, new_files),
                             [](const FileFacts* a, const FileFacts* b) {

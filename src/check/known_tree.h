@@ -14,11 +14,9 @@ namespace opmigrate {
 // To be called once the rules have run, and before anything else reads the project's text.
 KnownTree Summarize(const Project& project, const std::vector<Finding>& findings);
 
-// `settings` is the text of the settings that the findings were screened by.
-std::optional<KnownTree> Recall(const Cache& cache, const Snapshot& snapshot,
-                                std::string_view settings);
-void Remember(const Cache& cache, const Snapshot& snapshot, std::string_view settings,
-              const KnownTree& known);
+// `key` stands for the tree, and for the settings that its findings were screened by.
+std::optional<KnownTree> Recall(const Cache& cache, const std::string& key);
+void Remember(const Cache& cache, const std::string& key, const KnownTree& known);
 
 // Whether the rules are sure to find the same in `now` as in `base`, but for places. So it is with
 // most changes, which touch only comments and the bodies of kernels.

@@ -2,6 +2,7 @@
 
 #include <yaml-cpp/yaml.h>
 
+#include "support/hash_map.h"
 #include "support/lists.h"
 #include "support/resources.h"
 #include "support/strings.h"
@@ -193,7 +194,10 @@ std::string YamlType(std::string_view cpp_type) {
 }
 
 const Dtype* DtypeOf(std::string_view cpp_type) {
-  return Find(Types().dtypes, YamlType(cpp_type), &Dtype::cpp);
+  // Thousands of registrations spell the same few types.
+  thread_local HashMap<std::string_view, const Dtype*> known;
+  if (const auto found = known.find(cpp_type); found != known.end()) return found->second;
+  return known[Intern(cpp_type)] = Find(Types().dtypes, YamlType(cpp_type), &Dtype::cpp);
 }
 
 }  // namespace opmigrate

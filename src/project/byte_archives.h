@@ -74,6 +74,13 @@ inline void load(ByteReader& archive, std::string_view& text) {
   text = {std::exchange(archive.next, archive.next + size), size};
 }
 
+// cereal's own would fill the string twice.
+inline void load(ByteReader& archive, std::string& text) {
+  std::string_view view;
+  archive(view);
+  text = view;
+}
+
 }  // namespace opmigrate
 
 CEREAL_SETUP_ARCHIVE_TRAITS(opmigrate::ByteReader, opmigrate::ByteWriter)

@@ -4,9 +4,9 @@
 
 namespace opmigrate {
 
-std::string Snapshot::Digest(std::string_view salt) const {
+std::string Snapshot::Digest() const {
   constexpr size_t kUsualFileBytes = 100;
-  std::string text(salt);
+  std::string text;
   text.reserve(files.size() * kUsualFileBytes);
   for (const SnapshotFile& file : files)
     text.append(file.path).append(reinterpret_cast<const char*>(file.id.data()), file.id.size());

@@ -24,8 +24,8 @@ struct Snapshot {
     const auto found = std::ranges::lower_bound(files, path, {}, &SnapshotFile::path);
     return found != files.end() && found->path == path ? &*found : nullptr;
   }
-  // Of all paths and contents, for a key of the cache.
-  std::string Digest(std::string_view salt) const;
+  // Of all paths and contents, for keys of the cache.
+  std::string Digest() const;
   // A change with no id removes its file.
   Snapshot With(std::vector<SnapshotFile> changes) const;
 };
