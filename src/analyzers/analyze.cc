@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <numeric>
 
 #include "analyzers/build/cmake.h"
 #include "analyzers/build/python.h"
@@ -115,19 +114,12 @@ void AnalyzeOne(const Source& source, HeaderMacros& headers, FileFacts& facts,
 
 std::vector<FileFacts> Analyze(const std::vector<Source>& sources,
                                const HeaderMacros::Reader& read) {
-  // YAML is by far the slowest to parse, so it starts first.
-  std::vector<size_t> order(sources.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_partition(order.begin(), order.end(),
-                        [&](size_t i) { return sources[i].path.ends_with(".yaml"); });
-
   HeaderMacros headers(read);
   std::vector<FileFacts> facts(sources.size());
   std::vector<std::vector<Slice>> slices(sources.size());
-  ParallelFor(order.size(), [&](size_t n) {
-    const size_t i = order[n];
-    AnalyzeOne(sources[i], headers, facts[i], slices[i]);
-  });
+  auto is_long = [&](size_t i) { return sources[i].path.ends_with(".yaml"); };
+  ParallelFor(sources.size(), is_long,
+              [&](size_t i) { AnalyzeOne(sources[i], headers, facts[i], slices[i]); });
   std::vector<Slice> all;
   for (auto& some : slices) std::ranges::move(some, std::back_inserter(all));
   ParseSlices(all);

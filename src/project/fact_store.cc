@@ -54,7 +54,8 @@ std::vector<const FileFacts*> FactStore::Find(const Snapshot& snapshot,
     return dependency.id == (header != nullptr ? header->id : kNoContent);
   };
   std::vector<const FileFacts*> found(files.size());
-  ParallelFor(found.size(), [&](size_t i) {
+  auto is_long = [&](size_t i) { return IsYaml(files[i]->role); };
+  ParallelFor(found.size(), is_long, [&](size_t i) {
     const SnapshotFile& file = *files[i];
     const auto history = files_.find(file.path);
     if (history == files_.end()) return;

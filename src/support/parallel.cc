@@ -10,7 +10,9 @@
 #include <exception>
 #include <memory>
 #include <mutex>
+#include <numeric>
 #include <utility>
+#include <vector>
 
 namespace opmigrate {
 
@@ -31,11 +33,15 @@ class Loop {
   Loop(size_t count, const std::function<void(size_t)>& work) : count_(count), work_(work) {}
 
   void Drain() {
-    // Taking one index at a time would cost more than most of the work on a file.
+    // Taking one index at a time would cost more than most of the work on a file. The first ones
+    // go singly all the same, since callers put their longest work there.
+    constexpr size_t kSingles = 64;
     constexpr size_t kMostShares = 512;
-    const size_t step = count_ / kMostShares + 1;
     ++busy_;
-    for (size_t first = 0; (first = next_.fetch_add(step)) < count_;) {
+    for (;;) {
+      const size_t step = next_ < kSingles ? 1 : count_ / kMostShares + 1;
+      const size_t first = next_.fetch_add(step);
+      if (first >= count_) break;
       for (size_t i = first; i < std::min(first + step, count_); ++i) Do(i);
     }
     if (--busy_ == 0) busy_.notify_all();
@@ -78,6 +84,14 @@ void ParallelFor(size_t count, const std::function<void(size_t)>& work) {
     boost::asio::post(*kPool, [loop] { loop->Drain(); });
   }
   loop->Finish();
+}
+
+void ParallelFor(size_t count, const std::function<bool(size_t)>& is_long,
+                 const std::function<void(size_t)>& work) {
+  std::vector<size_t> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_partition(order.begin(), order.end(), is_long);
+  ParallelFor(count, [&](size_t n) { work(order[n]); });
 }
 
 }  // namespace opmigrate
