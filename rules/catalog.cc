@@ -1,6 +1,7 @@
 #include "rules/catalog.h"
 
 #include <array>
+#include <numeric>
 #include <tuple>
 
 #include "rules/rule.h"
@@ -47,6 +48,8 @@ std::vector<Finding> RunEach(const Subject& subject,
     for (Finding& finding : by_rule[i]) finding.rule = all[i].id;
   });
   std::vector<Finding> findings;
+  findings.reserve(std::transform_reduce(by_rule.begin(), by_rule.end(), size_t{0}, std::plus(),
+                                         std::ranges::size));
   for (auto& some : by_rule) std::ranges::move(some, std::back_inserter(findings));
   return findings;
 }

@@ -87,6 +87,7 @@ size_t Screen(const Project& project, const Settings& settings, bool whole,
   if (whole) Append(findings, BadSuppressions(project, settings, used));
   const Settings paths_only{.excluded = settings.excluded};
   std::vector<Finding> kept;
+  kept.reserve(findings.size());
   for (Finding& finding : findings) {
     const auto level = (finding.rule == kUnreadableRule ? paths_only : settings).LevelOf(finding);
     if (!level) continue;

@@ -158,7 +158,8 @@ class Comparison {
   }
 
   void OneAttribute(const std::string& what, const Attribute& a, const Attribute& b) {
-    Note(Aspect::kType, a.name, what, {Quoted(a.type), a.where}, {Quoted(b.type), b.where});
+    if (a.type != b.type)
+      Note(Aspect::kType, a.name, what, {Quoted(a.type), a.where}, {Quoted(b.type), b.where});
     Flag(Aspect::kSupportTensor, what, a, b, &Attribute::support_tensor, "allowed to be a tensor",
          "never a tensor");
     Flag(Aspect::kExtra, what, a, b, &Attribute::extra, "an extra", "not an extra");
@@ -176,6 +177,7 @@ class Comparison {
       differences_.push_back({same.has_value() ? Aspect::kDefault : Aspect::kUnknown, a.name,
                               "the default of " + what, spelled(a), spelled(b)});
     }
+    if (a.checkers.empty() && b.checkers.empty()) return;
     Sets(Aspect::kChecker, a.name, "the check {} on " + what, a.checkers, b.checkers, a.where,
          b.where);
   }
@@ -235,14 +237,14 @@ class Comparison {
       std::set<std::string> seen;
       for (const auto* registrations : {&b->moved_by, &b->left_by}) {
         for (const Word& now : *registrations) {
+          const Transform was = Effective(a, now.text);
+          const Transform is = Effective(*b, now.text);
+          if (was == is) continue;
           const Word* old = Find(a.left_by, now.text, &Word::text);
           if (old == nullptr) old = Find(a.moved_by, now.text, &Word::text);
           const bool has_kernel = !a.left_by.empty() || !a.moved_by.empty();
           if ((old == nullptr && has_kernel) || !seen.insert(now.text).second) continue;
           const Location before = old != nullptr ? old->where : a.where;
-          const Transform was = Effective(a, now.text);
-          const Transform is = Effective(*b, now.text);
-          if (was == is) continue;
           Note(Aspect::kPlacement, a.name, fmt::format("on {}, input `{}`", now.text, a.name),
                {std::string(NameOf(was)), first_.transforms_where.Or(before)},
                {std::string(NameOf(is)), now.where},
@@ -326,6 +328,7 @@ class Comparison {
                 const std::vector<Binding>& now, Location home) {
     for (const Binding& a : old) {
       const Binding* b = Find(now, a.slot, &Binding::slot);
+      if (b != nullptr && ToString(a) == ToString(*b)) continue;
       Note(Aspect::kGradient, a.slot, fmt::format("{} `{}`", side, a.slot),
            {Quoted(ToString(a)), a.where},
            b != nullptr ? Word{Quoted(ToString(*b)), b->where} : Word{kAbsent, home});

@@ -85,6 +85,10 @@ template <typename Item, typename PathOf>
 std::vector<const Item*> CppIndex::Closest(std::vector<const Item*> items, std::string_view from,
                                            PathOf path_of) const {
   if (items.size() < 2) return items;
+  if (std::ranges::any_of(items, [&](const Item* item) { return path_of(*item) == from; })) {
+    std::erase_if(items, [&](const Item* item) { return path_of(*item) != from; });
+    return items;
+  }
   std::vector<const SourceFile*> level = {File(from)};
   std::unordered_set<const SourceFile*> seen;
   while (!level.empty() && level[0] != nullptr) {
@@ -180,7 +184,7 @@ const Prototype* CppIndex::FindPrototype(std::string_view name, std::string_view
   if (scoped.empty()) scoped = Prototypes(name);
   std::vector<const Prototype*> near = Closest(scoped, from, SpelledIn<Prototype>);
   auto same = [&](const Prototype* item) {
-    return item->readable && SameParameters(*item, *near[0]);
+    return item->readable && (item == near[0] || SameParameters(*item, *near[0]));
   };
   if (near.empty() || !std::ranges::all_of(near, same)) return nullptr;
   // The definition says more than a declaration, if it is one that `from` compiles.
