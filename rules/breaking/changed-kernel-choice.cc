@@ -89,6 +89,16 @@ std::vector<std::string> GradientSources(const Project& project, const OpSchema&
   return sources;
 }
 
+// Its differences do not say so of a gradient, whose slots are compared where they are bound.
+bool LosesASlot(const ChangedOperator& op) {
+  return std::ranges::any_of(
+             op.Old().inputs,
+             [&](const Slot& slot) { return op.New().Input(slot.name) == nullptr; }) ||
+         std::ranges::any_of(op.Old().outputs, [&](const Slot& slot) {
+           return op.New().Output(slot.name) == nullptr;
+         });
+}
+
 void CheckGradientSources(const Change& change, const ChangedOperator& op, Report& report) {
   std::string old_kernel;
   std::string kernel;
@@ -96,8 +106,7 @@ void CheckGradientSources(const Change& change, const ChangedOperator& op, Repor
   const std::vector<std::string> now = GradientSources(change.after, op.New(), kernel);
   // A renamed slot, and a new order, are reported as such.
   if (old.size() != now.size() || std::ranges::is_permutation(old, now) || old_kernel != kernel ||
-      Has(op.differences, Aspect::kSlotRemoved, &Difference::aspect) ||
-      ParametersOf(change.before, kernel) != ParametersOf(change.after, kernel))
+      LosesASlot(op) || ParametersOf(change.before, kernel) != ParametersOf(change.after, kernel))
     return;
   report
       .Add(kError, op.after->name, op.New().gradient->op.where.Or(op.New().where),

@@ -130,6 +130,30 @@ TEST_F(Changes, AGradientKernelThatIsFedFromElsewhereIsBreaking) {
                   "error breaking/changed-kernel-choice: the kernel `blur_grad` is the same")));
 }
 
+TEST_F(Changes, ARenamedSlotOfAGradientDoesNotFeedItsGradientFromElsewhere) {
+  const std::string backward = "paddle/phi/ops/yaml/backward.yaml";
+  const std::string entries = R"(- backward_op : blur_grad
+  forward : blur (Tensor x, Tensor mask, int rows, int columns) -> Tensor(out)
+  args : (Tensor x, Tensor out_grad)
+  output : Tensor(x_grad)
+  infer_meta : {func : UnchangedInferMeta, param : [x]}
+  kernel : {func : blur_grad, data_type : out_grad}
+  backward : blur_double_grad
+
+- backward_op : blur_double_grad
+  forward : blur_grad (Tensor x, Tensor grad_out) -> Tensor(grad_x)
+  args : (Tensor x, Tensor grad_x_grad)
+  output : Tensor(grad_out_grad)
+  infer_meta : {func : UnchangedInferMeta, param : [x]}
+  kernel : {func : blur_double_grad, data_type : x}
+)";
+  tree.Write({{kOps, BlurEntry() + "  backward : blur_grad\n"}, {backward, entries}});
+  tree.Commit();
+  tree.Replace(kCompat, "x : X", "x : Image");
+  EXPECT_THAT(SinceHead(), Contains(HasSubstr("breaking/removed-argument")));
+  EXPECT_THAT(SinceHead(), testing::Not(Contains(HasSubstr("is the same, but now gets"))));
+}
+
 TEST_F(Changes, ADroppedPlacementNamesItsRemedy) {
   tree.Replace(kKernel, "float) {}",
                "float) { kernel->InputAt(1).SetBackend(phi::Backend::ALL_BACKEND); }");
