@@ -63,17 +63,19 @@ def generate(root: Path, scratch: Path) -> None:
                 run_script(root, "parse_op.py", "--op_yaml_path", source,
                            "--output_path", output, *flags)  # fmt: skip
                 parsed[side].append(output)
-        if not all(parsed.values()):
+        if not parsed["ops"]:
             continue
-        run_script(root, "cross_validate.py", "--forward_yaml_paths", *parsed["ops"],
-                   "--backward_yaml_paths", *parsed["backward"])  # fmt: skip
         options = {
             "ops_yaml": parsed["ops"][0],
-            "backward_yaml": parsed["backward"][0],
             "op_compat_yaml": folder / "op_compat.yaml",
             "op_version_yaml": folder / "op_version.yaml",
             "output_arg_map": root / f"paddle/fluid/operators/emitted{number}_sig.cc",
         }
+        script = "generate_static_op.py"  # From before static-only operators had gradients.
+        if parsed["backward"]:
+            run_script(root, "cross_validate.py", "--forward_yaml_paths", *parsed["ops"],
+                       "--backward_yaml_paths", *parsed["backward"])  # fmt: skip
+            script, options["backward_yaml"] = "generate_op.py", parsed["backward"][0]
         if number == 0 and (folder / "legacy/ops_exclude.yaml").exists():
             options["ops_exclude_yaml"] = folder / "legacy/ops_exclude.yaml"
             options["backward_exclude_yaml"] = folder / "legacy/backward_exclude.yaml"
@@ -84,7 +86,7 @@ def generate(root: Path, scratch: Path) -> None:
             root / f"paddle/fluid/operators/emitted{number}{part}_op.cc"
             for part in ("abcd" if spreads else "a")
         ]
-        run_script(root, "generate_op.py", *flat, "--output_op_path", *outputs)
+        run_script(root, script, *flat, "--output_op_path", *outputs)
 
 
 def reset(checkout: Checkout) -> None:
@@ -141,13 +143,20 @@ def faults_together(checkout: Checkout, ops: list[str]) -> Iterator[tuple[str, s
 
 
 def measure(checkout: Checkout, wanted: list[str] | None, tally: Counter[str]) -> None:
-    states = {op["legacy_name"]: op["state"] for op in checkout.ask("status")["ops"]}
+    listed = checkout.ask("status")["ops"]
+    states = {op["legacy_name"]: op["state"] for op in listed}
+    needs_newer = {
+        op["legacy_name"]
+        for op in listed
+        if any(loss["label"] == "old generator" for loss in op["losses"])
+    }
     ops = [op for op in wanted or states if states.get(op) in ("ready", "lossy")]
     tally["hand-written"] += sum(states.get(op) != "generated" for op in wanted or states)
     tally.update(states[op] for op in ops)
     faults = [(op, *fault) for op in ops for fault in faults_alone(checkout, op)]
-    if ops:
-        faults += faults_together(checkout, ops)
+    tally["too new"] += len(too_new := [op for op in ops if op in needs_newer])
+    if accepted := [op for op in ops if op not in too_new]:
+        faults += faults_together(checkout, accepted)
     for op, stage, detail in faults:
         print(f"{op}: {stage}: {detail}", flush=True)
     tally.update(stage for _, stage in {fault[:2] for fault in faults})
@@ -169,9 +178,12 @@ def main() -> None:
                     measure(checkout, [case["legacy_name"] for case in cases], tally)
     migrated = tally["ready"] + tally["lossy"]
     print(f"{migrated} of {tally['hand-written']} migrate, {tally['ready']} of them with no loss")
-    for stage in ("patch", "check --since", "clang-format", "generator"):
+    for stage in ("patch", "check --since", "clang-format"):
         print(f"{stage}: {migrated - tally[stage]} of {migrated}")
-    print(f"read back: {migrated - tally['generator'] - tally['read back']} of {migrated}")
+    tried = migrated - tally["too new"]
+    print(f"{tally['too new']} list as a loss that they need a newer generator, and go no further")
+    print(f"generator: {tried - tally['generator']} of {tried}")
+    print(f"read back: {tried - tally['generator'] - tally['read back']} of {tried}")
 
 
 if __name__ == "__main__":

@@ -39,3 +39,13 @@ generator_features:
   emits_only_linked_gradients: [generate_op.py, def split_ops_list]
   pir: [op_gen.py, OpCompatParser]
   pir_reads_dygraph_files: [dialect/CMakeLists.txt, legacy_ops.parsed.yaml]
+  drops_trailing_underscores: [filters.py, def delete_last_underline]
+  links_names_without_underscores: [parse_utils.py, 'item["forward"]["name"]']
+  invoke_passes_companions: [operator_utils.c.j2, HasInput, fw_attr]
+  # Faults that were mended in 2023.
+  refuses_optional_outputs: [parse_utils.py, has an optional input]
+  cuts_defaults_at_commas: [parse_utils.py, 'items = [item.strip()', split(sep)]
+  misspells_string_lists: [type_mapping.py, "'std::vector<<"]
+  takes_a_constant_dtype_for_an_attribute: [operator_utils.c.j2, '{% else %}{# it is an attribute']
+  misspells_a_choice_of_dtypes: [operator_utils.c.j2, 'data_type_args[0]}}");']
+  wants_empty_grads_in_every_gradient: [generate_op.py, '{bw_name} with {out_grad}']

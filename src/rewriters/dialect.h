@@ -18,6 +18,10 @@ class Dialect {
   const Family* StaticOnly(bool with_gradient) const { return FamilyWith("static", with_gradient); }
   // Whether the generator's code mentions a key. A tree without that code gets the newest dialect.
   bool Reads(std::string_view key) const;
+  // The same for a feature in yaml/sources.yaml.
+  bool Lacks(std::string_view feature) const {
+    return !code_.empty() && !project_.GeneratorHas(feature);
+  }
   // Until August 2022 op_compat had `op_name` and `grad_op_name` in place of `new (old)`.
   bool HasNameKeys() const { return !code_.empty() && Reads("'grad_op_name'"); }
   // get_expected_kernel_func.cc; empty where there is none.

@@ -146,6 +146,11 @@ Strings EntryDraft::Inherited(std::string_view path, const OpEntry& base) const 
   return items;
 }
 
+bool EntryDraft::IsStray(std::string_view item) const {
+  return IsIdentifier(item) && !IsOneOf(item, {"true", "false"}) &&
+         interface.With(&DraftArgument::name, item) == nullptr;
+}
+
 Strings KeyOf(const OpEntry& entry, std::string_view path) {
   auto one = [](const Word& word) { return word.empty() ? Strings() : Strings{word.text}; };
   if (path == "infer_meta.func") return one(entry.infer_meta);

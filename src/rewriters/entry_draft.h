@@ -42,6 +42,8 @@ struct EntryDraft {
   std::optional<std::string> Renamed(std::string_view text, const OpEntry& base) const;
   // What the base entry has under a key, less the items about arguments that are gone.
   Strings Inherited(std::string_view path, const OpEntry& base) const;
+  // Whether the item is a name, and that of no argument.
+  bool IsStray(std::string_view item) const;
 };
 
 // What an entry has under a key, in the form of EntryDraft::keys.

@@ -125,7 +125,12 @@ void DraftInferers(const Draft& draft, Link& link) {
 void DraftComposite(const Draft& draft, const Link& parent, Link& link) {
   if (link.base == nullptr || (parent.op->schema.composite.empty() && !draft.keeps_base)) return;
   const Strings call = link.entry.Inherited("composite", *link.base->op);
-  if (call.size() == KeyOf(*link.base->op, "composite").size()) link.entry.keys["composite"] = call;
+  const bool strays = !draft.keeps_base && !call.empty() &&
+                      std::any_of(call.begin() + 1, call.end(), [&](const std::string& item) {
+                        return link.entry.IsStray(item);
+                      });
+  if (!strays && call.size() == KeyOf(*link.base->op, "composite").size())
+    link.entry.keys["composite"] = call;
 }
 
 }  // namespace

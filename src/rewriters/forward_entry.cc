@@ -171,6 +171,12 @@ class ForwardDrafter {
           !Has(arguments, name, &DraftArgument::base))
         argument->name = argument->base = name;
     };
+    // A sig function may pass its attributes in the wrong order, which renames none of them.
+    auto match_by_position = [&](const std::string& legacy, const std::string& name) {
+      if (section.role != Role::kAttribute || legacy == name ||
+          FindArgument(own, legacy) == nullptr)
+        match(legacy, name);
+    };
     const Strings passed =
         Filter(section.role == Role::kOutput ? Texts(Map(own, &Argument::name))
                                              : KeyOf(base, "kernel.param"),
@@ -184,7 +190,7 @@ class ForwardDrafter {
         const bool varies = section.role == Role::kAttribute && i < link_.call.attributes.size() &&
                             link_.call.attributes[i].varies;
         for (const Word& legacy : fed[i]) {
-          if (!varies) match(legacy.text, passed[i]);
+          if (!varies) match_by_position(legacy.text, passed[i]);
         }
       }
     }
@@ -192,9 +198,10 @@ class ForwardDrafter {
     for (const Argument& candidate : own) {
       for (const DraftArgument& argument : arguments) {
         const Parameter* parameter = link_.call.ParameterFor(section.role, argument.legacy);
-        if (Folded(argument.legacy) == Folded(candidate.name.text) ||
-            (parameter != nullptr && parameter->name.text == candidate.name.text))
+        if (Folded(argument.legacy) == Folded(candidate.name.text))
           match(argument.legacy, candidate.name.text);
+        if (parameter != nullptr && parameter->name.text == candidate.name.text)
+          match_by_position(argument.legacy, candidate.name.text);
       }
     }
   }

@@ -30,8 +30,11 @@ class KernelChoiceDrafter {
     if (!has_keys) link_.key_function = DraftKeyFunction(draft_, link_);
     if (!link_.key_function.empty()) {
       // The function overrides these for the static operator.
-      for (const std::string key : {"kernel.data_type", "kernel.backend"})
-        entry_.keys[key] = Inherited(key);
+      for (const std::string key : {"kernel.data_type", "kernel.backend"}) {
+        entry_.keys[key] = Filter(Inherited(key), [&](const std::string& item) {
+          return draft_.keeps_base || !entry_.IsStray(item);
+        });
+      }
       return;
     }
     entry_.keys["kernel.data_type"] =

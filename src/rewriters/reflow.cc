@@ -64,10 +64,34 @@ Statement WithListsBroken(const Statement& lines) {
   return broken;
 }
 
+// `x = test ? a : b;`
+std::vector<Statement> BrokenChoices(size_t indent, const std::string& text) {
+  const size_t equals = text.find(" = ");
+  const size_t then = text.find(" ? ");
+  const size_t otherwise = text.find(" : ");
+  if (equals > text.find('(') || equals > then || then > otherwise ||
+      otherwise == std::string::npos || std::ranges::count(text, '?') > 1 ||
+      SplitOutside(text.substr(equals, then - equals) + ",x", "(){}").size() != 2)
+    return {};
+  const size_t value = equals + 3;
+  const size_t hanging = indent + kContinuation;
+  const CodeLine target{indent, text.substr(0, equals + 2)};
+  const std::string a = text.substr(then + 1, otherwise - then - 1);
+  const std::string b = text.substr(otherwise + 1);
+  return {{target, {hanging, text.substr(value)}},
+          {{indent, text.substr(0, otherwise)}, {indent + then + 1, b}},
+          {{indent, text.substr(0, then)}, {hanging + value, a}, {hanging + value, b}},
+          {target,
+           {hanging, text.substr(value, then - value)},
+           {hanging + kContinuation, a},
+           {hanging + kContinuation, b}}};
+}
+
 // The simple ways in which clang-format breaks a statement, in its order of liking.
 std::vector<Statement> BrokenForms(size_t indent, const std::string& text) {
   std::vector<Statement> forms;
-  if (text.starts_with("if") || Contains(text, "?") || Contains(text, "<<")) return forms;
+  if (text.starts_with("if") || Contains(text, "<<")) return forms;
+  if (Contains(text, "?")) return BrokenChoices(indent, text);
   if (const size_t equals = text.find(" = "); equals < text.find('('))
     forms.push_back(
         {{indent, text.substr(0, equals + 2)}, {indent + kContinuation, text.substr(equals + 3)}});

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "rewriters/old_generator.h"
 #include "rewriters/versions.h"
 #include "support/strings.h"
 
@@ -143,32 +144,6 @@ void WriteVersions(Draft& draft, YamlFiles& files) {
        path});
 }
 
-// An older generator passes over what it does not know, where the schemas read the newest dialect.
-void NoteUnreadKeys(Draft& draft) {
-  Strings keys;
-  for (const Setting& setting : draft.compat_settings) {
-    const std::string_view path = setting.path;
-    if (path == "extra.outputs") AddOnce(keys, "is_extra");
-    if (path == "extra.inputs") AddOnce(keys, "['extra']['inputs']");
-    if (!path.starts_with("extra")) AddOnce(keys, std::string(path.substr(0, path.find('.'))));
-    if (path.ends_with("support_tensor")) AddOnce(keys, "support_tensor");
-  }
-  for (const Link& link : draft.links) {
-    for (const std::string key : {"invoke", "composite", "kernel.force_backend"}) {
-      if (!Lookup(link.entry.keys, key).empty()) AddOnce(keys, key.substr(key.find('.') + 1));
-    }
-  }
-  if (draft.links.size() > 2) keys.emplace_back("double_grad");
-  for (const std::string& key : keys) {
-    if (draft.dialect.Reads(key)) continue;
-    const OpSchema& schema = draft.links[0].op->schema;
-    draft.Lose(
-        "old generator", schema.name,
-        fmt::format("this tree's generator does not know `{}` yet, which the YAML needs", key),
-        schema.where);
-  }
-}
-
 }  // namespace
 
 bool MovesVersions(const Draft& draft) {
@@ -180,7 +155,7 @@ void WriteYaml(Draft& draft, YamlFiles& files) {
   for (const Link& link : draft.links) WriteEntry(draft, link, files);
   WriteCompat(draft, files);
   WriteVersions(draft, files);
-  NoteUnreadKeys(draft);
+  InspectGenerator(draft);
   Append(draft.plan.steps, in_cpp);
 }
 

@@ -461,6 +461,48 @@ TEST(Migration, BreaksALongListAsClangFormatDoes) {
 )");
 }
 
+TEST(Migration, BreaksAChoiceAsClangFormatDoes) {
+  EXPECT_EQ(Reflow(R"(
+  auto type = ctx.HasInput("Gains") ? op_ptr->IndicateVarDataType(ctx, "Gains") : op_ptr->IndicateVarDataType(ctx, "X");
+)",
+                   {}, 0),
+            R"(  auto type = ctx.HasInput("Gains") ? op_ptr->IndicateVarDataType(ctx, "Gains")
+                                    : op_ptr->IndicateVarDataType(ctx, "X");
+)");
+}
+
+TEST(Migration, SaysWhatAnOldGeneratorWouldRefuse) {
+  const OperatorSource op{.maker = R"(AddInput("X", ""); AddOutput("Out", "").AsDispensable();)"};
+  Tree old(TreeOf({op}, {{kOpsFolder + "generator/parse_utils.py",
+                          "fault = 'it has an optional input that is none'\n"}}));
+  EXPECT_THAT(Migrate(old), ElementsAre(HasSubstr("generator cannot handle an optional output")));
+  Tree mended(TreeOf({op}, {{kOpsFolder + "generator/parse_utils.py", "fault = None\n"}}));
+  EXPECT_THAT(Migrate(mended), IsEmpty());
+}
+
+TEST(Migration, AttributesThatASigFunctionMixesUpKeepTheirNames) {
+  Tree tree(TreeOf(
+      {{.maker =
+            R"(AddInput("X", ""); AddOutput("Out", ""); AddAttr<int>("rows", ""); AddAttr<int>("columns", "");)",
+        .parameters = "const DenseTensor& x, int rows, int columns, DenseTensor* out",
+        .signature = R"(return KernelSignature("warp", {"X"}, {"columns", "rows"}, {"Out"});)"}},
+      {{kYamlFolder + "legacy_ops.yaml", EntryText("warp", "Tensor x, int rows, int columns")}}));
+  EXPECT_THAT(Migrate(tree), IsEmpty());
+  EXPECT_THAT(Yaml(tree, "static_ops"), HasSubstr("(Tensor x, int columns, int rows)"));
+  EXPECT_THAT(Yaml(tree, "op_compat"), Not(HasSubstr("attrs")));
+}
+
+TEST(Migration, AListThatMayBeATensorStillFitsAKernelThatTakesAVector) {
+  Tree tree(TreeOf(
+      {{.maker =
+            R"(AddInput("X", ""); AddOutput("Out", ""); AddAttr<std::vector<int>>("axes", "").SupportTensor();)",
+        .parameters =
+            "const DenseTensor& x, const std::vector<int64_t>& axes, DenseTensor* out"}}));
+  tree.Commit();
+  EXPECT_THAT(Migrate(tree), IsEmpty());
+  EXPECT_THAT(Problems(tree, {"--since", "HEAD"}), IsEmpty());
+}
+
 TEST(Migration, NamesEveryBlocker) {
   Files files = TreeOf({{.kernels = ""}, {.name = "bend", .maker = "AddInput(Name(), \"\");"}});
   files.erase("paddle/phi/infermeta/warp.h");
