@@ -42,6 +42,7 @@ generator_features:
   drops_trailing_underscores: [filters.py, def delete_last_underline]
   links_names_without_underscores: [parse_utils.py, 'item["forward"]["name"]']
   invoke_passes_companions: [operator_utils.c.j2, HasInput, fw_attr]
+  takes_no_outputs: [parse_utils.py, outputs is None]
   # Faults that were mended in 2023.
   refuses_optional_outputs: [parse_utils.py, has an optional input]
   cuts_defaults_at_commas: [parse_utils.py, 'items = [item.strip()', split(sep)]

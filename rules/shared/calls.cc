@@ -144,7 +144,7 @@ class Fitting {
     auto number = [](bool list) { return list ? "a list" : "a single tensor"; };
     if (passed.list && *passed.list != parameter.list && parameter.type != "meta") {
       // The static graph's executor hands over a list's first tensor.
-      misfit(call_.converts && *passed.list ? Misfit::Kind::kFirstOnly : Misfit::Kind::kType,
+      misfit(call_.converts && *passed.list ? Misfit::Kind::kFirstOnly : Misfit::Kind::kList,
              number(*passed.list), number(parameter.list));
     } else if (!passed.type.empty() && passed.type != parameter.type) {
       misfit(Misfit::Kind::kType, "dispatched as " + quoted(passed.type), quoted(parameter.type));

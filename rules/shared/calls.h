@@ -37,7 +37,7 @@ Handover SignatureHandover(const Operator& op, const Signature& signature);
 const Prototype* KernelPrototype(const Project& project, std::string_view kernel);
 
 struct Misfit {
-  enum class Kind : uint8_t { kCount, kOrder, kType, kFirstOnly, kTensorForm, kOptional };
+  enum class Kind : uint8_t { kCount, kOrder, kType, kList, kFirstOnly, kTensorForm, kOptional };
 
   Kind kind;
   std::string message;

@@ -19,17 +19,6 @@ std::vector<PlacedEntry> AllEntries(const Project& project) {
   return entries;
 }
 
-std::vector<std::string> NamesOf(const std::vector<Argument>& arguments) {
-  return Map(arguments, [](const Argument& argument) { return argument.name.text; });
-}
-
-std::vector<std::string> NamesOf(const Interface& interface) {
-  std::vector<std::string> names = NamesOf(interface.inputs);
-  Append(names, NamesOf(interface.attributes));
-  Append(names, NamesOf(interface.outputs));
-  return names;
-}
-
 std::vector<std::string> EntryNames(const Project& project, bool backward) {
   std::vector<std::string> names;
   for (const Definition& definition : project.Definitions()) {

@@ -19,9 +19,6 @@ std::vector<PlacedEntry> AllEntries(const Project& project);
 
 inline std::string_view SourceOf(const WordPair& pair) { return pair.from.text; }
 
-std::vector<std::string> NamesOf(const std::vector<Argument>& arguments);
-// Inputs, attributes and outputs.
-std::vector<std::string> NamesOf(const Interface& interface);
 std::vector<std::string> EntryNames(const Project& project, bool backward);
 
 // Whether this tree's version of the generator reads the entry.

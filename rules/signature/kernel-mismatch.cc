@@ -42,15 +42,18 @@ void CheckKernels(const Project& project, const Handover& call, bool certain, Re
     for (const Kernel* kernel : shared.kernels) AddOnce(backends, kernel->backend);
     const bool everywhere = shared.kernels.size() == kernels.size();
     // A backend that differs from the rest may be reached in a way of its own.
-    const bool of_slots =
-        misfit.kind == Misfit::Kind::kOptional || misfit.kind == Misfit::Kind::kFirstOnly;
-    const bool fails = everywhere && misfit.kind != Misfit::Kind::kTensorForm && !of_slots;
+    using Kind = Misfit::Kind;
+    const bool fails =
+        everywhere &&
+        !Has(std::array{Kind::kTensorForm, Kind::kOptional, Kind::kFirstOnly}, misfit.kind);
     const Draft draft =
         report.Add(ErrorIf(certain && fails), call.op, misfit.where.Or(call.callee.where), "{}{}",
                    everywhere ? "" : "on " + Join(backends) + ", ", misfit.message);
     draft.Also(misfit.parameter, "the kernel's side");
     draft.Also(shared.kernels[0]->Where(), "registered here");
-    if (of_slots && call.converts) draft.OfSlots();
+    if (call.converts &&
+        Has(std::array{Kind::kList, Kind::kOptional, Kind::kFirstOnly}, misfit.kind))
+      draft.OfSlots();
   }
 }
 

@@ -24,6 +24,17 @@ std::string GradientName(const CompatEntry& compat, std::string_view name) {
 
 }  // namespace
 
+std::vector<std::string> NamesOf(const std::vector<Argument>& arguments) {
+  return Map(arguments, [](const Argument& argument) { return argument.name.text; });
+}
+
+std::vector<std::string> NamesOf(const Interface& interface) {
+  std::vector<std::string> names = NamesOf(interface.inputs);
+  Append(names, NamesOf(interface.attributes));
+  Append(names, NamesOf(interface.outputs));
+  return names;
+}
+
 std::string_view StemOf(std::string_view name) { return WithoutSuffix(name, "_"); }
 
 const Argument* FindArgument(const std::vector<Argument>& arguments, std::string_view name) {

@@ -43,6 +43,9 @@ struct Definition {
 };
 
 inline std::string_view NameOf(const Argument& argument) { return argument.name.text; }
+std::vector<std::string> NamesOf(const std::vector<Argument>& arguments);
+// Inputs, attributes and outputs.
+std::vector<std::string> NamesOf(const Interface& interface);
 const Argument* FindArgument(const std::vector<Argument>& arguments, std::string_view name);
 // Without a trailing `_`, which marks an in-place API and is no part of an operator's name.
 std::string_view StemOf(std::string_view name);

@@ -279,8 +279,13 @@ class BackwardDrafter {
         const DraftArgument* local = line_.With(&DraftArgument::base, stem);
         const std::string name =
             local != nullptr ? local->name + old.name.text.substr(stem.size()) : old.name.text;
-        (is_output ? interface_.outputs : interface_.inputs)
-            .push_back({old.type.text, name, "", "", old.name.text});
+        std::vector<DraftArgument>& arguments = is_output ? interface_.outputs : interface_.inputs;
+        // A base for PIR may have no `forward` line to tie its arguments by.
+        if (DraftArgument* namesake = Find(arguments, name, &DraftArgument::name)) {
+          if (namesake->base.empty()) namesake->base = old.name.text;
+          continue;
+        }
+        arguments.push_back({old.type.text, name, "", "", old.name.text});
         if (Has(base_->optional, old.name.text, &Word::text))
           link_.entry.keys["optional"].push_back(name);
       }

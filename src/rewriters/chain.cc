@@ -218,6 +218,29 @@ class ChainCollector {
                    registrations[1]->Name().where, "keep one registration");
     }
     InspectName(link);
+    if (&link == draft_.links.data()) InspectAlias(link);
+  }
+
+  // op_compat may tie the operator to an entry that computes something else.
+  void InspectAlias(const Link& link) {
+    const OpSchema& schema = link.op->schema;
+    if (link.base == nullptr || link.base->compat == nullptr || link.base->op->kernels.empty() ||
+        link.call.kernels.empty() ||
+        Contains(link.call.kernels[0]->name, link.base->op->kernels[0].kernel.text) ||
+        CallsKernelOf(schema, *link.base))
+      return;
+    for (const Signature& branch : schema.signatures) {
+      for (const Definition* other : project_.DefinitionsNamed(branch.kernel.text)) {
+        if (!IsModel(other) || !CallsKernelOf(schema, *other) || other->Stem() == link.base->Stem())
+          continue;
+        draft_.Block(
+            "wrong alias",
+            fmt::format("op_compat makes `{}` the static `{}`, but it runs the kernel of `{}`",
+                        schema.name, link.base->Name(), other->Name()),
+            link.base->compat->legacy.where,
+            fmt::format("write `{} ({})`", other->Name(), schema.name));
+      }
+    }
   }
 
   void MissKernel(const OpSchema& schema) {

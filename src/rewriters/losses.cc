@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "model/compare.h"
 #include "support/strings.h"
 
@@ -139,6 +141,11 @@ void FindLosses(Draft& draft, const Project& after) {
       return draft.Block("no read-back",
                          fmt::format("the {} of the patched `{}` could not be read: {}",
                                      NameOf(unknown->part), old.name, unknown->reason.text),
+                         old.where, kByHand);
+    const Strings names = NamesOf(op->generated->op->interface);
+    if (std::set(names.begin(), names.end()).size() != names.size())
+      return draft.Block("no read-back",
+                         fmt::format("the patched `{}` has two arguments of one name", old.name),
                          old.where, kByHand);
     if (!renames.empty()) {
       if (link.manual_signature || !link.key_function.empty()) {

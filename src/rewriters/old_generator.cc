@@ -62,6 +62,8 @@ Strings Mishandled(const Draft& draft) {
       (dialect.Lacks("drops_trailing_underscores") ||
        (draft.links.size() > 1 && dialect.Lacks("links_names_without_underscores"))))
     things.emplace_back("a name that ends in `_`");
+  if (forward.interface.outputs.empty() && dialect.Lacks("takes_no_outputs"))
+    things.emplace_back("an operator with no output");
   if (Has(draft.links, true, &Link::invokes) && dialect.Lacks("invoke_passes_companions") &&
       std::ranges::any_of(draft.links[0].call.attributes, [](const PassedAttribute& passed) {
         return !passed.tensor.empty() || !passed.tensors.empty();

@@ -503,6 +503,43 @@ TEST(Migration, AListThatMayBeATensorStillFitsAKernelThatTakesAVector) {
   EXPECT_THAT(Problems(tree, {"--since", "HEAD"}), IsEmpty());
 }
 
+TEST(Migration, DeclinesAnOperatorThatOpCompatTiesToAnotherKernelsEntry) {
+  Tree tree(
+      TreeOf({{.name = "old_warp",
+               .signature = R"(return KernelSignature("warp", {"X"}, {}, {"Out"});)",
+               .kernels = "PD_REGISTER_KERNEL(warp, CPU, ALL_LAYOUT, phi::KERNEL, float) {}\n"}},
+             {{kYamlFolder + "legacy_ops.yaml", EntryText("bend") + "\n" + EntryText("warp")},
+              {kYamlFolder + "op_compat.yaml", "- op : bend (old_warp)\n"}}));
+  EXPECT_THAT(Migrate(tree, {"old_warp"}),
+              ElementsAre(HasSubstr("but it runs the kernel of `warp`")));
+}
+
+TEST(Migration, AGradientWhoseModelHasNoForwardLineTakesEachInputOnce) {
+  OperatorSource op{
+      .before =
+          "class WarpGradOp : public framework::OperatorWithKernel { void InferShape(Context* ctx) "
+          "const override {} };\n" +
+          GradMaker(
+              "WarpBack",
+              R"(op->SetType("warp_grad"); op->SetInput("Out@GRAD", this->OutputGrad("Out")); op->SetOutput("X@GRAD", this->InputGrad("X"));)"),
+      .parts = "ops::WarpBack<paddle::framework::OpDesc>, ",
+      .after = R"(REGISTER_OPERATOR(warp_grad, ops::WarpGradOp);
+KernelSignature Back(const ArgumentMappingContext& ctx) { return KernelSignature("warp_grad", {"Out@GRAD"}, {}, {"X@GRAD"}); }
+PD_REGISTER_ARG_MAPPING_FN(warp_grad, Back);
+)"};
+  op.kernels += "PD_REGISTER_KERNEL(warp_grad, CPU, ALL_LAYOUT, phi::KERNEL, float) {}\n";
+  const std::string pir = "paddle/fluid/pir/dialect/operator/ir/ops";
+  Tree tree(TreeOf({op}, {{pir + ".yaml", EntryText("warp") + "  backward : warp_grad\n"},
+                          {pir + "_backward.yaml", R"(- backward_op : warp_grad
+  args : (Tensor out_grad)
+  output : Tensor(x_grad)
+  infer_meta : {func : WarpInferMeta}
+  kernel : {func : warp_grad}
+)"}}));
+  EXPECT_THAT(Migrate(tree), ElementsAre(HasSubstr("replaces the hand-written")));
+  EXPECT_THAT(Yaml(tree, "static_backward"), HasSubstr("args : (Tensor out_grad)\n"));
+}
+
 TEST(Migration, NamesEveryBlocker) {
   Files files = TreeOf({{.kernels = ""}, {.name = "bend", .maker = "AddInput(Name(), \"\");"}});
   files.erase("paddle/phi/infermeta/warp.h");
