@@ -43,6 +43,7 @@ generator_features:
   links_names_without_underscores: [parse_utils.py, 'item["forward"]["name"]']
   invoke_passes_companions: [operator_utils.c.j2, HasInput, fw_attr]
   takes_no_outputs: [parse_utils.py, outputs is None]
+  versions_any_family: [generate_op.py, 'op_version[', in forward_op_dict]
   # Faults that were mended in 2023.
   refuses_optional_outputs: [parse_utils.py, has an optional input]
   cuts_defaults_at_commas: [parse_utils.py, 'items = [item.strip()', split(sep)]

@@ -230,11 +230,17 @@ std::vector<Edit> Amend(const OpEntry& base, const EntryDraft& draft, std::strin
     settings.push_back({"output", OutputList(draft.interface)});
 
   const Strings changed = ChangedKeys(draft, base);
+  const bool grows = Has(draft.interface.inputs, "", &DraftArgument::base) ||
+                     Has(draft.interface.attributes, "", &DraftArgument::base);
   for (const KeyForm& key : kKeyForms) {
     const bool written = base.entry.NodeAt(key.path) != nullptr;
     const bool renamed = draft.Inherited(key.path, base) != KeyOf(base, key.path);
-    if (Has(changed, key.path) || renamed || (key.form == Form::kList && !written))
+    if (key.path == "infer_meta.param" && grows && !base.infer_meta.empty()) {
+      // Without it the dygraph API would pass the new arguments too.
+      settings.push_back({std::string(key.path), "[" + Join(Lookup(draft.keys, key.path)) + "]"});
+    } else if (Has(changed, key.path) || renamed || (key.form == Form::kList && !written)) {
       settings.push_back({std::string(key.path), Spelled(draft, key)});
+    }
   }
   // A map that is left with no key would read as null.
   for (const std::string map : {"infer_meta", "kernel", "data_transform"}) {

@@ -64,6 +64,9 @@ Strings Mishandled(const Draft& draft) {
     things.emplace_back("a name that ends in `_`");
   if (forward.interface.outputs.empty() && dialect.Lacks("takes_no_outputs"))
     things.emplace_back("an operator with no output");
+  if (draft.family->feeds == kStatic && !draft.links[0].op->schema.versions.empty() &&
+      dialect.Lacks("versions_any_family"))
+    things.emplace_back("the versions of a static-only operator");
   if (Has(draft.links, true, &Link::invokes) && dialect.Lacks("invoke_passes_companions") &&
       std::ranges::any_of(draft.links[0].call.attributes, [](const PassedAttribute& passed) {
         return !passed.tensor.empty() || !passed.tensors.empty();

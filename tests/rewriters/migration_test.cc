@@ -540,6 +540,18 @@ PD_REGISTER_ARG_MAPPING_FN(warp_grad, Back);
   EXPECT_THAT(Yaml(tree, "static_backward"), HasSubstr("args : (Tensor out_grad)\n"));
 }
 
+TEST(Migration, AnEntryThatMustBeSharedKeepsWhatItsInferMetaGets) {
+  std::string entry = EntryText("warp");
+  boost::replace_all(entry, "    param : [x]\n", "");
+  Files files = TreeOf({{.maker = kScaled.maker,
+                         .signature = R"(return KernelSignature("warp", {"X"}, {}, {"Out"});)"}},
+                       {{kYamlFolder + "legacy_ops.yaml", entry}});
+  files.erase(kYamlFolder + "static_ops.yaml");
+  Tree tree(files);
+  EXPECT_THAT(Migrate(tree), ElementsAre(HasSubstr("the dygraph API changes too")));
+  EXPECT_THAT(Problems(tree), IsEmpty());
+}
+
 TEST(Migration, NamesEveryBlocker) {
   Files files = TreeOf({{.kernels = ""}, {.name = "bend", .maker = "AddInput(Name(), \"\");"}});
   files.erase("paddle/phi/infermeta/warp.h");
