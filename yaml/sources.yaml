@@ -43,10 +43,12 @@ generator_features:
   links_names_without_underscores: [parse_utils.py, 'item["forward"]["name"]']
   invoke_passes_companions: [operator_utils.c.j2, HasInput, fw_attr]
   takes_no_outputs: [parse_utils.py, outputs is None]
+  takes_plain_scalars: [generate_op.py, "if 'tensor_name' in scalar_config"]
   versions_any_family: [generate_op.py, 'op_version[', in forward_op_dict]
   # Faults that were mended in 2023.
   refuses_optional_outputs: [parse_utils.py, has an optional input]
   cuts_defaults_at_commas: [parse_utils.py, 'items = [item.strip()', split(sep)]
+  mistypes_int_arrays: [generate_op.py, "attr_item['typename'] = ("]
   misspells_string_lists: [type_mapping.py, "'std::vector<<"]
   takes_a_constant_dtype_for_an_attribute: [operator_utils.c.j2, '{% else %}{# it is an attribute']
   misspells_a_choice_of_dtypes: [operator_utils.c.j2, 'data_type_args[0]}}");']

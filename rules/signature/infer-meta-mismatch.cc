@@ -1,5 +1,5 @@
+#include "rewriters/handover.h"
 #include "rules/rule.h"
-#include "rules/shared/calls.h"
 #include "rules/shared/entries.h"
 
 namespace opmigrate::rules {

@@ -55,6 +55,7 @@ void ConfigureTensors(Draft& draft, const Attribute& attribute, const PassedAttr
 
   const bool was_operand =
       old.support_tensor || !old.tensor_name.empty() || !old.tensors_name.empty();
+  draft.has_plain_scalar |= !int_array && !was_operand && !TakesTensor(attribute, passed);
   // PIR reads op_compat too.
   if ((has_companion || attribute.support_tensor) && !was_operand && !argument.base.empty() &&
       draft.project.GeneratorHas("pir")) {

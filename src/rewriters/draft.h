@@ -53,6 +53,7 @@ struct Draft {
   std::string why_not_shared;           // If the base could have been moved, but for this.
   const HandWritten* orphan = nullptr;  // A gradient beside the operator that nothing makes.
   std::vector<Setting> compat_settings;
+  bool has_plain_scalar = false;  // Under `scalar` in op_compat, with no tensor that stands for it.
   std::vector<KeyFunction> key_functions;
   std::vector<Edit> cpp_edits;
 

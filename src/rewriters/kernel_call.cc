@@ -29,7 +29,7 @@ std::vector<std::string> FirstNames(const std::vector<Alternatives>& arguments) 
   return Map(arguments, [](const Alternatives& names) { return names[0].text; });
 }
 
-PassedAttribute Passed(const OpSchema& schema, const Signature& chosen, size_t position) {
+PassedAttribute AttributeAt(const OpSchema& schema, const Signature& chosen, size_t position) {
   PassedAttribute passed;
   for (const Signature& branch : schema.signatures) {
     if (branch.kernel.text != chosen.kernel.text || position >= branch.attributes.size()) continue;
@@ -188,7 +188,7 @@ KernelCall ChooseCall(const Project& project, const OpSchema& schema, const OpEn
   const Signature& chosen = *branches[0];
   KernelCall call{.inputs = FirstNames(chosen.inputs), .outputs = FirstNames(chosen.outputs)};
   for (size_t i = 0; i < chosen.attributes.size(); ++i)
-    call.attributes.push_back(Passed(schema, chosen, i));
+    call.attributes.push_back(AttributeAt(schema, chosen, i));
   constexpr size_t kMostKernels = 3;  // The generator gives up on more.
   for (const Signature* branch : branches) {
     const Kernel* kernel = FunctionKernel(project, branch->kernel.text);

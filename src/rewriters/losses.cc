@@ -5,6 +5,7 @@
 #include <set>
 
 #include "model/compare.h"
+#include "rewriters/handover.h"
 #include "support/strings.h"
 
 namespace opmigrate {
@@ -124,6 +125,47 @@ void CompareLink(Draft& draft, const Link& link, const OpSchema& old, const OpSc
   unconditional(old.attributes);
 }
 
+// Why the dygraph API's calls would not compile; empty if they would.
+std::string WhyUncallable(const Project& project, const Definition& definition) {
+  const OpEntry& op = *definition.op;
+  auto why = [&](const auto& parameters, const Word& callee, const Prototype* prototype,
+                 std::initializer_list<Misfit::Kind> fatal) -> std::string {
+    if (prototype == nullptr) return "";
+    const Handover call = YamlHandover(definition, parameters, callee);
+    const std::string name = "`" + callee.text + "`";
+    if (!call.known) return name + " would be given an argument that the entry lacks";
+    for (const Misfit& misfit : FindMisfits(call, *prototype, name, false)) {
+      if (Has(fatal, misfit.kind)) return misfit.message;
+    }
+    return "";
+  };
+  using enum Misfit::Kind;
+  for (const Dispatch& dispatch : op.kernels) {
+    std::string reason =
+        why(op.kernel_parameters, dispatch.kernel, KernelPrototype(project, dispatch.kernel.text),
+            {kCount, kType, kList, kOptional});
+    if (!reason.empty()) return reason;
+  }
+  const Strings reasons =
+      Map(project.Cpp().Prototypes(LastName(op.infer_meta.text)), [&](const Prototype* overload) {
+        return why(op.infer_meta_parameters, op.infer_meta, overload, {kCount});
+      });
+  return reasons.empty() || Has(reasons, "") ? "" : reasons[0];
+}
+
+// A change to the dygraph API is a loss that can be accepted, but not one that breaks its build.
+void InspectSharedEntry(Draft& draft, const Link& link, const Project& after,
+                        const Definition& entry) {
+  if ((entry.family->feeds & kDygraph) == 0) return;
+  const std::string reason = WhyUncallable(after, entry);
+  if (reason.empty() || (link.base != nullptr && !WhyUncallable(draft.project, *link.base).empty()))
+    return;
+  draft.Block("dygraph API",
+              fmt::format("`{}` must serve the dygraph API too, where {}", entry.Name(), reason),
+              link.op->schema.where,
+              "give the static operator the arguments that its kernel takes");
+}
+
 }  // namespace
 
 void FindLosses(Draft& draft, const Project& after) {
@@ -147,6 +189,7 @@ void FindLosses(Draft& draft, const Project& after) {
       return draft.Block("no read-back",
                          fmt::format("the patched `{}` has two arguments of one name", old.name),
                          old.where, kByHand);
+    InspectSharedEntry(draft, link, after, *op->generated);
     if (!renames.empty()) {
       if (link.manual_signature || !link.key_function.empty()) {
         draft.Block("gradient",

@@ -72,6 +72,13 @@ Strings Mishandled(const Draft& draft) {
         return !passed.tensor.empty() || !passed.tensors.empty();
       }))
     things.emplace_back("an `invoke` with an attribute that may be a tensor");
+  if (draft.has_plain_scalar && dialect.Lacks("takes_plain_scalars"))
+    things.emplace_back("a `scalar` that is never a tensor");
+  if (draft.project.GeneratorHas("mistypes_int_arrays") &&
+      std::ranges::any_of(draft.compat_settings, [](const Setting& setting) {
+        return setting.path.starts_with("int_array") && setting.path.ends_with("support_tensor");
+      }))
+    things.emplace_back("an `int_array` with `support_tensor`");
   if (draft.links.size() > 2 && Has(draft.compat_settings, "drop_empty_grad", &Setting::path) &&
       draft.project.GeneratorHas("wants_empty_grads_in_every_gradient"))
     things.emplace_back("`drop_empty_grad` beside a higher gradient");

@@ -552,6 +552,16 @@ TEST(Migration, AnEntryThatMustBeSharedKeepsWhatItsInferMetaGets) {
   EXPECT_THAT(Problems(tree), IsEmpty());
 }
 
+TEST(Migration, AnEntryThatMustBeSharedIsDeclinedIfItsKernelNoLongerFits) {
+  Files files =
+      TreeOf({{.maker = R"(AddInput("X", ""); AddOutput("Out", ""); AddOutput("Aux", "");)",
+               .signature = R"(return KernelSignature("warp", {"X"}, {}, {"Out"});)"}},
+             {{kYamlFolder + "legacy_ops.yaml", EntryText("warp")}});
+  files.erase(kYamlFolder + "static_ops.yaml");
+  Tree tree(files);
+  EXPECT_THAT(Migrate(tree), Contains(HasSubstr("`warp` takes 1 output, but gets 2")));
+}
+
 TEST(Migration, NamesEveryBlocker) {
   Files files = TreeOf({{.kernels = ""}, {.name = "bend", .maker = "AddInput(Name(), \"\");"}});
   files.erase("paddle/phi/infermeta/warp.h");

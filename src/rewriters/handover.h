@@ -5,10 +5,9 @@
 #include <vector>
 
 #include "project/project.h"
-#include "rules/rule.h"
 
 // What YAML entries and sig functions pass to kernels and InferMeta functions, and whether it fits.
-namespace opmigrate::rules {
+namespace opmigrate {
 
 struct Passed {
   Word name;
@@ -49,4 +48,4 @@ struct Misfit {
 std::vector<Misfit> FindMisfits(const Handover& call, const Prototype& prototype,
                                 const std::string& callee, bool by_name);
 
-}  // namespace opmigrate::rules
+}  // namespace opmigrate

@@ -1,9 +1,12 @@
-#include "rules/shared/calls.h"
+#include "rewriters/handover.h"
+
+#include <fmt/format.h>
 
 #include "rewriters/kernel_call.h"
-#include "rules/shared/entries.h"
+#include "support/lists.h"
+#include "support/strings.h"
 
-namespace opmigrate::rules {
+namespace opmigrate {
 namespace {
 
 using Role = Parameter::Role;
@@ -247,4 +250,4 @@ std::vector<Misfit> FindMisfits(const Handover& call, const Prototype& prototype
   return misfits;
 }
 
-}  // namespace opmigrate::rules
+}  // namespace opmigrate
