@@ -44,6 +44,8 @@ generator_features:
   invoke_passes_companions: [operator_utils.c.j2, HasInput, fw_attr]
   takes_no_outputs: [parse_utils.py, outputs is None]
   takes_plain_scalars: [generate_op.py, "if 'tensor_name' in scalar_config"]
+  modifies_attributes: [operator_utils.c.j2, '"modify_attr" in action']
+  chooses_backends: [operator_utils.c.j2, 'kernel["backend"]["candidates"]']
   versions_any_family: [generate_op.py, 'op_version[', in forward_op_dict]
   # Faults that were mended in 2023.
   refuses_optional_outputs: [parse_utils.py, has an optional input]

@@ -72,6 +72,15 @@ Strings Mishandled(const Draft& draft) {
         return !passed.tensor.empty() || !passed.tensors.empty();
       }))
     things.emplace_back("an `invoke` with an attribute that may be a tensor");
+  const OpSchema& schema = draft.links[0].op->schema;
+  for (const Checkpoint& checkpoint : schema.versions) {
+    if (Has(Texts(Map(checkpoint.actions, &VersionAction::action)), "modify_attr") &&
+        dialect.Lacks("modifies_attributes"))
+      AddOnce(things, "`modify_attr`");
+  }
+  if (!schema.kernel_key.backend_source.empty() && draft.links[0].key_function.empty() &&
+      dialect.Lacks("chooses_backends"))
+    things.emplace_back("a `backend`");
   if (draft.has_plain_scalar && dialect.Lacks("takes_plain_scalars"))
     things.emplace_back("a `scalar` that is never a tensor");
   if (draft.project.GeneratorHas("mistypes_int_arrays") &&
