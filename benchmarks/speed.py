@@ -41,7 +41,11 @@ class Case:
         self.prepare()
         start = time.perf_counter()
         child = subprocess.Popen(
-            self.command, cwd=self.root, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE
+            self.command,
+            cwd=self.root,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
         )
         assert child.stdout is not None
         child.stdout.read()
@@ -136,6 +140,10 @@ def cases(clone: Checkout, ast_grep: str, scale: int) -> list[Case]:
     peer = Case("ast-grep", scan, root, prepare=reset)
     grep = Case("ripgrep", ["rg", "OpProtoAndCheckerMaker", *folders], root)
     cold = Case("cold check", [tool, "check", "--no-cache"], root, peer)
+    # A virtual machine hands out memory faster if it was in use a moment ago, so cases that are
+    # compared with a cold check all follow one.
+    use_memory = functools.partial(clone.run, *cold.command[1:])
+    again = Case("second cold check", cold.command, root, peer, use_memory)
     staged = [tool, "check", "--staged"]
     edit = functools.partial(stage_new_edit, clone)
     maker = next(item["inputs"][0]["path"] for item in [op, *operators] if item["inputs"])
@@ -147,7 +155,8 @@ def cases(clone: Checkout, ast_grep: str, scale: int) -> list[Case]:
         Case("show", [tool, "show", name], root, grep),
         Case("status", [tool, "status"], root, grep),
         Case("migrate", [tool, "migrate", name, "--accept-losses"], root, grep),
-        Case("--since, cold", [tool, "check", "--since", "HEAD^", "--no-cache"], root, cold),
+        again,
+        Case("--since, cold", [*cold.command, "--since", "HEAD^"], root, again, use_memory),
         Case("--staged, a C++ comment", staged, root, grep, edit(op["path"], r"\Z", "// {}\n")),
         Case("--staged, a YAML comment", staged, root, grep, edit(entry, r"\Z", "# {}\n")),
         Case(
@@ -162,13 +171,13 @@ def cases(clone: Checkout, ast_grep: str, scale: int) -> list[Case]:
             staged,
             root,
             grep,
-            edit(entry, r"(int \w+ ?= ?)\d", r"\g<1>1{}"),
+            edit(entry, r"(args.*= ?-?)\d", r"\g<1>1{}"),
         ),
     ]
     if scale > 1:
         large = root.with_name("Large")
         multiply(clone, large, scale)
-        found.append(Case(f"cold check, {scale} times the operators", cold.command, large, cold))
+        found.append(Case(f"cold check, {scale} times the operators", cold.command, large, again))
     return found
 
 
