@@ -171,7 +171,7 @@ def cases(clone: Checkout, ast_grep: str, scale: int) -> list[Case]:
             staged,
             root,
             grep,
-            edit(entry, r"(args.*= ?-?)\d", r"\g<1>1{}"),
+            edit(entry, r"(args.*= ?)(\d|false)", r"\g<1>1{}"),
         ),
     ]
     if scale > 1:
