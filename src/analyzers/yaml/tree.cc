@@ -65,7 +65,7 @@ class TreeBuilder : public YAML::EventHandler {
       // yaml-cpp takes an entry's last line for a key even if it has no colon. Paddle's loader does
       // not.
       if (!open_.back().node.flow && !Trim(text_.substr(key.end)).starts_with(':') &&
-          !Trim(text_.substr(0, key.begin)).ends_with('?')) {
+          !text_.substr(0, key.begin).ends_with(" ? ")) {
         YAML::Mark at = mark;
         at.pos = static_cast<int>(key.begin - base_);
         throw YAML::ParserException(at, "this line is not of the form `key : value`");
