@@ -52,7 +52,8 @@ void CheckKernels(const Project& project, const Handover& call, bool certain, Re
     draft.Also(misfit.parameter, "the kernel's side");
     draft.Also(shared.kernels[0]->Where(), "registered here");
     if (call.converts &&
-        Has(std::array{Kind::kList, Kind::kOptional, Kind::kFirstOnly}, misfit.kind))
+        Has(std::array{Kind::kList, Kind::kOptional, Kind::kFirstOnly, Kind::kTensorForm},
+            misfit.kind))
       draft.OfSlots();
   }
 }

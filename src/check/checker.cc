@@ -66,12 +66,12 @@ bool MigratesWithItsSlots(const Project& before, const Project& after, const std
   const Operator* now = after.OperatorNamed(name);
   return old != nullptr && old->hand_written != nullptr && now != nullptr &&
          now->hand_written == nullptr && now->generated != nullptr &&
-         std::ranges::none_of(Compare(*old->Schema(), *now->Schema()),
-                              [](const Difference& difference) {
-                                return Has(std::array{Aspect::kList, Aspect::kOptional,
-                                                      Aspect::kSignature, Aspect::kUnknown},
-                                           difference.aspect);
-                              });
+         std::ranges::none_of(
+             Compare(*old->Schema(), *now->Schema()), [](const Difference& difference) {
+               return Has(std::array{Aspect::kList, Aspect::kOptional, Aspect::kType,
+                                     Aspect::kSupportTensor, Aspect::kSignature, Aspect::kUnknown},
+                          difference.aspect);
+             });
 }
 
 void KeepWhatIsNew(const Project& project, Base base, const Settings& settings, Review& review) {

@@ -28,7 +28,7 @@ struct Finding {
   std::vector<Edit> fix;      // Only where there is one safe repair.
   std::string legacy_op;      // Filled in by the runner.
   bool warns_if_new = false;  // A note that old trees are full of, and no change should add to.
-  bool of_slots = false;      // A fault in the slots, which a faithful migration inherits.
+  bool of_slots = false;      // A fault in the arguments, which a faithful migration inherits.
   // Where two versions of the tree are compared: places in the old one, and whether `where` is.
   std::vector<Word> earlier;
   bool in_earlier_tree = false;

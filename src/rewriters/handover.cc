@@ -178,11 +178,7 @@ Handover YamlHandover(const Definition& definition,
     if (const Argument* input = FindArgument(op.interface.inputs, name.text)) {
       call.inputs.push_back(tensor(*input, name));
     } else if (const Argument* attribute = FindArgument(op.interface.attributes, name.text)) {
-      std::string type = YamlType(attribute->type.text);
-      // With no companion input, a static operator passes what it stores.
-      const Attribute* stored =
-          Find(definition.schema.attributes, name.text, &Attribute::yaml_name);
-      if (call.converts && stored != nullptr && stored->support_tensor) type = stored->type;
+      const std::string type = YamlType(attribute->type.text);
       call.attributes.push_back({name, Types().attributes.contains(type) ? type : ""});
       call.known = call.known && Types().attributes.contains(type);
     } else {

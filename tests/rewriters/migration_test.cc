@@ -492,7 +492,7 @@ TEST(Migration, AttributesThatASigFunctionMixesUpKeepTheirNames) {
   EXPECT_THAT(Yaml(tree, "op_compat"), Not(HasSubstr("attrs")));
 }
 
-TEST(Migration, AListThatMayBeATensorStillFitsAKernelThatTakesAVector) {
+TEST(Migration, ATensorFormThatTheKernelCannotTakeIsReportedButNotNew) {
   Tree tree(TreeOf(
       {{.maker =
             R"(AddInput("X", ""); AddOutput("Out", ""); AddAttr<std::vector<int>>("axes", "").SupportTensor();)",
@@ -500,6 +500,9 @@ TEST(Migration, AListThatMayBeATensorStillFitsAKernelThatTakesAVector) {
             "const DenseTensor& x, const std::vector<int64_t>& axes, DenseTensor* out"}}));
   tree.Commit();
   EXPECT_THAT(Migrate(tree), IsEmpty());
+  EXPECT_THAT(Problems(tree),
+              testing::Contains(
+                  HasSubstr("warning signature/kernel-mismatch: attribute `axes` is `IntArray`")));
   EXPECT_THAT(Problems(tree, {"--since", "HEAD"}), IsEmpty());
 }
 
