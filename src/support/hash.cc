@@ -1,13 +1,13 @@
 #include "support/hash.h"
 
 #include <fmt/format.h>
+#include <nettle/base16.h>
 #include <nettle/sha1.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include <boost/algorithm/hex.hpp>
-
+#include "support/error.h"
 #include "support/hash_map.h"
 
 namespace opmigrate {
@@ -32,7 +32,11 @@ std::string ToHex(const ContentId& id) { return fmt::format("{:02x}", fmt::join(
 ContentId FromHex(std::string_view hex) {
   ContentId id{};
   hex = hex.substr(0, 2 * id.size());
-  boost::algorithm::unhex(hex.begin(), hex.end(), id.begin());
+  base16_decode_ctx state;
+  base16_decode_init(&state);
+  size_t size = id.size();
+  if (base16_decode_update(&state, &size, id.data(), hex.size(), hex.data()) == 0)
+    throw Error(fmt::format("`{}` is not the id of a git object", hex));
   return id;
 }
 
