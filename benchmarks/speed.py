@@ -140,8 +140,8 @@ def cases(clone: Checkout, ast_grep: str, scale: int) -> list[Case]:
     peer = Case("ast-grep", scan, root, prepare=reset)
     grep = Case("ripgrep", ["rg", "OpProtoAndCheckerMaker", *folders], root)
     cold = Case("cold check", [tool, "check", "--no-cache"], root, peer)
-    # A virtual machine hands out memory faster if it was in use a moment ago, so cases that are
-    # compared with a cold check all follow one.
+    # A virtual machine hands out memory faster if it was in use a moment ago, so `--since` and the
+    # cold check that it is compared with each follow one.
     use_memory = functools.partial(clone.run, *cold.command[1:])
     again = Case("second cold check", cold.command, root, peer, use_memory)
     staged = [tool, "check", "--staged"]

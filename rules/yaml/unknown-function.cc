@@ -1,4 +1,3 @@
-
 #include "rules/rule.h"
 #include "rules/shared/entries.h"
 #include "support/hash_map.h"

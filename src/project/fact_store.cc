@@ -72,7 +72,6 @@ std::vector<const FileFacts*> FactStore::Find(const Snapshot& snapshot,
 const FileFacts* FactStore::Add(const SnapshotFile& file, FileFacts facts) {
   changed_ = true;
   History& history = files_[file.path];
-
   history.insert(history.begin(), {file.id, {}, std::make_unique<FileFacts>(std::move(facts))});
   return history[0].facts.get();
 }

@@ -50,7 +50,6 @@ class FactStore {
 
   const Cache& cache_;
   std::vector<Cache::Blob> packs_;
-
   HashMap<std::string_view, History> files_;
   std::deque<std::string> encoded_;
   bool changed_ = false;

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "model/compare.h"
-#include "rewriters/handover.h"
+#include "rewriters/sharing.h"
 #include "support/strings.h"
 
 namespace opmigrate {
@@ -90,13 +90,13 @@ std::string LabelOf(Aspect aspect) {
 std::string Message(const Difference& difference) {
   const std::string& old = difference.first.text;
   const std::string& now = difference.second.text;
-  if (difference.aspect == Aspect::kInferShape && !old.starts_with('`') && old != kAbsent)
+  if (difference.aspect == Aspect::kInferShape && !old.starts_with('`') && !difference.IsGain())
     return fmt::format("{} replaces the hand-written InferShape, and may check or infer otherwise",
                        now);
   if (old == "present") return difference.what + " is dropped";
   if (now == "present") return difference.what + " is added";
-  if (now == kAbsent) return fmt::format("{}, {}, is dropped", difference.what, old);
-  if (old == kAbsent) return fmt::format("{}, {}, is added", difference.what, now);
+  if (difference.IsLoss()) return fmt::format("{}, {}, is dropped", difference.what, old);
+  if (difference.IsGain()) return fmt::format("{}, {}, is added", difference.what, now);
   return fmt::format("{} is {} and will be {}", difference.what, old, now);
 }
 
@@ -123,47 +123,6 @@ void CompareLink(Draft& draft, const Link& link, const OpSchema& old, const OpSc
   unconditional(old.inputs);
   unconditional(old.outputs);
   unconditional(old.attributes);
-}
-
-// Why the dygraph API's calls would not compile; empty if they would.
-std::string WhyUncallable(const Project& project, const Definition& definition) {
-  const OpEntry& op = *definition.op;
-  auto why = [&](const auto& parameters, const Word& callee, const Prototype* prototype,
-                 std::initializer_list<Misfit::Kind> fatal) -> std::string {
-    if (prototype == nullptr) return "";
-    const Handover call = YamlHandover(definition, parameters, callee);
-    const std::string name = "`" + callee.text + "`";
-    if (!call.known) return name + " would be given an argument that the entry lacks";
-    for (const Misfit& misfit : FindMisfits(call, *prototype, name, false)) {
-      if (Has(fatal, misfit.kind)) return misfit.message;
-    }
-    return "";
-  };
-  using enum Misfit::Kind;
-  for (const Dispatch& dispatch : op.kernels) {
-    std::string reason =
-        why(op.kernel_parameters, dispatch.kernel, KernelPrototype(project, dispatch.kernel.text),
-            {kCount, kType, kList, kOptional});
-    if (!reason.empty()) return reason;
-  }
-  const Strings reasons =
-      Map(project.Cpp().Prototypes(LastName(op.infer_meta.text)), [&](const Prototype* overload) {
-        return why(op.infer_meta_parameters, op.infer_meta, overload, {kCount});
-      });
-  return reasons.empty() || Has(reasons, "") ? "" : reasons[0];
-}
-
-// A change to the dygraph API is a loss that can be accepted, but not one that breaks its build.
-void InspectSharedEntry(Draft& draft, const Link& link, const Project& after,
-                        const Definition& entry) {
-  if ((entry.family->feeds & kDygraph) == 0) return;
-  const std::string reason = WhyUncallable(after, entry);
-  if (reason.empty() || (link.base != nullptr && !WhyUncallable(draft.project, *link.base).empty()))
-    return;
-  draft.Block("dygraph API",
-              fmt::format("`{}` must serve the dygraph API too, where {}", entry.Name(), reason),
-              link.op->schema.where,
-              "give the static operator the arguments that its kernel takes");
 }
 
 }  // namespace

@@ -57,6 +57,7 @@ Strings Mishandled(const Draft& draft) {
   Strings things;
   for (const Link& link : draft.links) AddMishandled(draft, link, things);
   const Dialect& dialect = draft.dialect;
+  const OpSchema& schema = draft.links[0].op->schema;
   const EntryDraft& forward = draft.links[0].entry;
   if (forward.name.ends_with('_') &&
       (dialect.Lacks("drops_trailing_underscores") ||
@@ -64,7 +65,7 @@ Strings Mishandled(const Draft& draft) {
     things.emplace_back("a name that ends in `_`");
   if (forward.interface.outputs.empty() && dialect.Lacks("takes_no_outputs"))
     things.emplace_back("an operator with no output");
-  if (draft.family->feeds == kStatic && !draft.links[0].op->schema.versions.empty() &&
+  if (draft.family->feeds == kStatic && !schema.versions.empty() &&
       dialect.Lacks("versions_any_family"))
     things.emplace_back("the versions of a static-only operator");
   if (Has(draft.links, true, &Link::invokes) && dialect.Lacks("invoke_passes_companions") &&
@@ -72,7 +73,6 @@ Strings Mishandled(const Draft& draft) {
         return !passed.tensor.empty() || !passed.tensors.empty();
       }))
     things.emplace_back("an `invoke` with an attribute that may be a tensor");
-  const OpSchema& schema = draft.links[0].op->schema;
   for (const Checkpoint& checkpoint : schema.versions) {
     if (Has(Texts(Map(checkpoint.actions, &VersionAction::action)), "modify_attr") &&
         dialect.Lacks("modifies_attributes"))

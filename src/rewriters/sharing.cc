@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "rewriters/handover.h"
 #include "support/strings.h"
 
 namespace opmigrate {
@@ -89,6 +90,34 @@ std::string EntryChange(const Draft& draft, const Link& link) {
   return "";
 }
 
+// Why the dygraph API's calls would not compile; empty if they would.
+std::string WhyUncallable(const Project& project, const Definition& definition) {
+  const OpEntry& op = *definition.op;
+  auto why = [&](const auto& parameters, const Word& callee, const Prototype* prototype,
+                 std::initializer_list<Misfit::Kind> fatal) -> std::string {
+    if (prototype == nullptr) return "";
+    const Handover call = YamlHandover(definition, parameters, callee);
+    const std::string name = "`" + callee.text + "`";
+    if (!call.known) return name + " would be given an argument that the entry lacks";
+    for (const Misfit& misfit : FindMisfits(call, *prototype, name, false)) {
+      if (Has(fatal, misfit.kind)) return misfit.message;
+    }
+    return "";
+  };
+  using enum Misfit::Kind;
+  for (const Dispatch& dispatch : op.kernels) {
+    std::string reason =
+        why(op.kernel_parameters, dispatch.kernel, KernelPrototype(project, dispatch.kernel.text),
+            {kCount, kType, kList, kOptional});
+    if (!reason.empty()) return reason;
+  }
+  const Strings reasons =
+      Map(project.Cpp().Prototypes(LastName(op.infer_meta.text)), [&](const Prototype* overload) {
+        return why(op.infer_meta_parameters, op.infer_meta, overload, {kCount});
+      });
+  return reasons.empty() || Has(reasons, "") ? "" : reasons[0];
+}
+
 }  // namespace
 
 const Family* SharedHome(const Draft& draft) {
@@ -115,6 +144,18 @@ std::string WhyNotShared(const Draft& draft) {
       return change;
   }
   return "";
+}
+
+void InspectSharedEntry(Draft& draft, const Link& link, const Project& after,
+                        const Definition& entry) {
+  if ((entry.family->feeds & kDygraph) == 0) return;
+  const std::string reason = WhyUncallable(after, entry);
+  if (reason.empty() || (link.base != nullptr && !WhyUncallable(draft.project, *link.base).empty()))
+    return;
+  draft.Block("dygraph API",
+              fmt::format("`{}` must serve the dygraph API too, where {}", entry.Name(), reason),
+              link.op->schema.where,
+              "give the static operator the arguments that its kernel takes");
 }
 
 }  // namespace opmigrate

@@ -1,68 +1,15 @@
 #include <gmock/gmock.h>
 
-#include <boost/algorithm/string/replace.hpp>
-
-#include "cli/writer.h"
-#include "rewriters/reflow.h"
 #include "tests/findings.h"
 #include "tests/rewriters/operators.h"
 
 namespace opmigrate {
 namespace {
 
-using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
-using Messages = std::vector<std::string>;
-
-// Writes whatever is not blocked.
-Messages Migrate(Tree& tree, const Messages& names = {"warp"}) {
-  const Project& project = tree.Load();
-  const Migration migration = PlanFor(project, names);
-  WriteEdits(project, migration.edits);
-  return ObstaclesOf(migration);
-}
-
-std::string Yaml(const Tree& tree, const std::string& name) {
-  return tree.Read(kYamlFolder + name + ".yaml");
-}
-bool Exists(const Tree& tree, const std::string& path) {
-  return std::filesystem::exists(tree.Root() / path);
-}
-
-std::string EntryText(const std::string& name, const std::string& args = "Tensor x") {
-  return fmt::format(
-      "- op : {0}\n  args : ({2})\n  output : Tensor(out)\n  infer_meta :\n    func : "
-      "{1}InferMeta\n    param : [x]\n  kernel :\n    func : {0}\n",
-      name, PascalCase(name), args);
-}
-
-const OperatorSource kScaled{
-    .maker =
-        R"(AddInput("X", ""); AddOutput("Out", ""); AddAttr<float>("Gain", "").SetDefault(2.0f);)",
-    .parameters = "const DenseTensor& x, float gain, DenseTensor* out"};
-
-std::string GradMaker(const std::string& type, const std::string& body) {
-  return fmt::format(
-      "template <typename T>\nclass {} : public framework::SingleGradOpMaker<T> {{\n  void "
-      "Apply(GradOpPtr<T> op) const override {{ {} }}\n}};\n",
-      type, body);
-}
-
-OperatorSource Invoking(const std::string& name, const std::string& target,
-                        const std::string& more = "") {
-  const std::string type = PascalCase(name) + "Back";
-  return {
-      .name = name,
-      .before = GradMaker(
-          type,
-          fmt::format(
-              R"(op->SetType("{}"); op->SetInput("X", this->OutputGrad("Out")); op->SetOutput("Out", this->InputGrad("X")); {})",
-              target, more)),
-      .parts = "ops::" + type + "<paddle::framework::OpDesc>, "};
-}
 
 TEST(Migration, MovesTheDygraphEntryWithItsCommentIntoSortedPosition) {
   Tree tree(TreeOf(
@@ -87,16 +34,6 @@ TEST(Migration, LeavesTheDygraphEntryAloneWhereItMeansSomethingElse) {
   EXPECT_THAT(Migrate(tree), IsEmpty());
   EXPECT_EQ(Yaml(tree, "legacy_ops"), dygraph);
   EXPECT_EQ(Yaml(tree, "static_ops"), EntryText("warp", "Tensor x, float gain = 2.0f"));
-}
-
-TEST(Migration, SaysSoWhereAnOldTreeForcesTheDygraphApiToChange) {
-  Files files =
-      TreeOf({kScaled},
-             {{kYamlFolder + "legacy_ops.yaml", EntryText("warp", "Tensor x, float gain = 3.0f")}});
-  files.erase(kYamlFolder + "static_ops.yaml");
-  Tree tree(files);
-  EXPECT_THAT(Migrate(tree),
-              ElementsAre(AllOf(HasSubstr("dygraph API changes"), HasSubstr("`gain`"))));
 }
 
 TEST(Migration, TakesAnEntryOffTheExcludeList) {
@@ -294,124 +231,6 @@ TEST(Migration, BuildAndIncludeLinesFollowTheFiles) {
             "cc_test(t SRCS t.cc DEPS generated_static_op scope)\n");
 }
 
-TEST(Migration, OperatorsThatAreEachOthersGradientGoTogether) {
-  Tree tree(TreeOf({Invoking("warp", "unwarp"), Invoking("unwarp", "warp")}));
-  EXPECT_THAT(Migrate(tree), IsEmpty());
-  EXPECT_THAT(Yaml(tree, "static_backward"),
-              AllOf(HasSubstr("invoke : unwarp(out_grad)"), HasSubstr("invoke : warp(out_grad)")));
-  EXPECT_FALSE(Exists(tree, kOpsFolder + "unwarp_op.cc"));
-}
-
-TEST(Migration, DeclinesAGradientWhoseValueWouldChange) {
-  OperatorSource op = Invoking(
-      "warp", "warp", R"(op->SetAttr("Gain", -PADDLE_GET_CONST(float, this->GetAttr("Gain")));)");
-  op.maker = kScaled.maker;
-  op.parameters = kScaled.parameters;
-  Tree tree(TreeOf({op}));
-  EXPECT_THAT(Migrate(tree), ElementsAre(HasSubstr("sets attribute `Gain` to `-GetAttr")));
-  EXPECT_TRUE(Exists(tree, kOpsFolder + "warp_op.cc"));
-}
-
-TEST(Migration, AGradientGetsItsShapeFromTheTensorThatTheDygraphEntryMeans) {
-  OperatorSource op{
-      .before =
-          "class WarpGradOp : public framework::OperatorWithKernel { void InferShape(Context* ctx) "
-          "const override {} };\n" +
-          GradMaker(
-              "WarpBack",
-              R"(op->SetType("warp_grad"); op->SetInput("Out@GRAD", this->OutputGrad("Out")); op->SetOutput("X@GRAD", this->InputGrad("X"));)"),
-      .parts = "ops::WarpBack<paddle::framework::OpDesc>, ",
-      .after = "REGISTER_OPERATOR(warp_grad, ops::WarpGradOp);\n"};
-  op.kernels += "PD_REGISTER_KERNEL(warp_grad, CPU, ALL_LAYOUT, phi::KERNEL, float) {}\n";
-  const std::string sig = "paddle/phi/ops/compat/warp_sig.cc";
-  const std::string head = "KernelSignature Back(const ArgumentMappingContext& ctx) {";
-  const std::string rest = R"(  return KernelSignature("warp_grad", {"Out@GRAD"}, {}, {"X@GRAD"});
-}
-PD_REGISTER_ARG_MAPPING_FN(warp_grad, Back);
-)";
-  Files files = TreeOf(
-      {op}, {{sig, head + rest},
-             {"paddle/phi/infermeta/unary.h",
-              "void UnchangedInferMeta(const MetaTensor& x, MetaTensor* out);\n"},
-             {kYamlFolder + "legacy_ops.yaml", EntryText("warp") + "  backward : warp_grad\n"},
-             {kYamlFolder + "legacy_backward.yaml", R"yaml(- backward_op : warp_grad
-  forward : warp (Tensor x) -> Tensor(out)
-  args : (Tensor x, Tensor out_grad)
-  output : Tensor(x_grad)
-  infer_meta : {func : UnchangedInferMeta, param : [x]}
-  kernel : {func : warp_grad, param : [out_grad], data_type : out_grad}
-)yaml"}});
-  Tree cramped(files);
-  EXPECT_THAT(Migrate(cramped),
-              ElementsAre(HasSubstr("the kernel's `out_grad`, where it needs `x`")));
-
-  files[sig] = head + "\n" + rest;
-  Tree tree(files);
-  EXPECT_THAT(Migrate(tree), ElementsAre(HasSubstr("input `X`, `Input(\"X\")`, is added"),
-                                         HasSubstr("replaces the hand-written")));
-  EXPECT_EQ(tree.Read(sig), head + R"(
-  if (ctx.IsForInferShape()) {
-    return KernelSignature("warp_grad", {"X"}, {}, {"X@GRAD"});
-  }
-)" + rest);
-  EXPECT_THAT(Yaml(tree, "op_compat"), HasSubstr("manual_signature : [warp_grad]"));
-}
-
-// `warp` with a second output, which the kernel writes, and an InferShape of its own.
-Files WithXShape(const std::string& signature, const std::string& infer_meta) {
-  Files files = TreeOf(
-      {{.maker =
-            R"(AddInput("X", ""); AddOutput("Out", ""); AddOutput("XShape", "").AsDispensable();)",
-        .parameters = "const DenseTensor& x, DenseTensor* out, DenseTensor* xshape",
-        .methods = "void InferShape(Context* ctx) const override {}",
-        .signature = signature}},
-      {{"paddle/phi/infermeta/warp.h", infer_meta},
-       {kYamlFolder + "legacy_ops.yaml", EntryText("warp")}});
-  boost::replace_all(files[kOpsFolder + "warp_op.cc"], ", WarpShape);", ");");
-  return files;
-}
-
-TEST(Migration, DeclinesAnInferMetaThatLeavesAnOutputWithNoShape) {
-  Tree tree(WithXShape("", "void WarpInferMeta(const MetaTensor& x, MetaTensor* out);\n"));
-  EXPECT_THAT(Migrate(tree), ElementsAre(HasSubstr("gives no shape to `XShape`")));
-  EXPECT_TRUE(Exists(tree, kOpsFolder + "warp_op.cc"));
-}
-
-TEST(Migration, ASigFunctionWithAShorterKernelGainsABranchForShapes) {
-  Files files = WithXShape(
-      R"(  if (ctx.HasOutput("XShape")) return KernelSignature("warp", {"X"}, {}, {"Out", "XShape"});
-  return KernelSignature("bend", {"X"}, {}, {"Out"});)",
-      "void WarpInferMeta(const MetaTensor& x, MetaTensor* out, MetaTensor* xshape);\n");
-  files.merge(OperatorSource{.name = "bend"}.AsFiles());
-  Tree tree(files);
-  EXPECT_THAT(Migrate(tree), ElementsAre(HasSubstr("replaces the hand-written")));
-  EXPECT_THAT(tree.Read("paddle/phi/ops/compat/warp_sig.cc"), HasSubstr(R"(IsForInferShape()) {
-    return KernelSignature("warp", {"X"}, {}, {"Out", "XShape"});)"));
-}
-
-TEST(Migration, DeclinesWhereAnotherKernelsShapeRestsOnOtherArguments) {
-  Files files = TreeOf(
-      {{.maker = R"(AddInput("X", ""); AddInput("Gains", "").AsDispensable(); AddOutput("Out", "");
-                    AddAttr<float>("Gain", "");)",
-        .parameters = "const DenseTensor& x, float gain, DenseTensor* out",
-        .methods = "void InferShape(Context* ctx) const override {}",
-        .signature =
-            R"(  if (!ctx.HasInput("Gains")) return KernelSignature("warp", {"X"}, {"Gain"}, {"Out"});
-  return KernelSignature("zoom", {"X", "Gains"}, {}, {"Out"});)"}},
-      {{"paddle/phi/infermeta/warp.h",
-        "namespace phi { void WarpInferMeta(const MetaTensor& x, float gain, MetaTensor* out); "
-        "}\n"},
-       {kYamlFolder + "legacy_ops.yaml", EntryText("warp", "Tensor x, float gain")},
-       {"paddle/phi/kernels/zoom_kernel.cc",
-        "void ZoomKernel(const Context& ctx, const DenseTensor& x, const DenseTensor& gains, "
-        "DenseTensor* out) {}\n"
-        "PD_REGISTER_KERNEL(zoom, CPU, ALL_LAYOUT, ZoomKernel, float) {}\n"}});
-  boost::replace_all(files[kOpsFolder + "warp_op.cc"], ", WarpShape);", ");");
-  Tree tree(files);
-  EXPECT_THAT(Migrate(tree), testing::Contains(HasSubstr("where the sig function picks kernel")));
-  EXPECT_TRUE(Exists(tree, kOpsFolder + "warp_op.cc"));
-}
-
 TEST(Migration, AMismatchThatTheMakerHadIsNotNewAfterIt) {
   Tree tree(TreeOf({{.maker = R"(AddInput("X", "").AsDuplicable(); AddOutput("Out", "");)"}}));
   tree.Commit();
@@ -419,65 +238,6 @@ TEST(Migration, AMismatchThatTheMakerHadIsNotNewAfterIt) {
   EXPECT_THAT(Problems(tree), testing::Contains(HasSubstr("signature/kernel-mismatch")));
   EXPECT_THAT(Problems(tree, {"--since", "HEAD"}),
               Not(testing::Contains(HasSubstr("signature/kernel-mismatch"))));
-}
-
-TEST(Migration, AGradientThatFollowsItsInputsPlaceGetsAFunction) {
-  OperatorSource op{
-      .before =
-          R"(class WarpGradOp : public framework::OperatorWithKernel {
-  phi::KernelKey GetExpectedKernelType(const framework::ExecutionContext& ctx) const override {
-    return phi::KernelKey(OperatorWithKernel::IndicateVarDataType(ctx, "Out@GRAD"), ctx.Input<phi::DenseTensor>("Out@GRAD")->place());
-  }
-};
-)" + GradMaker(
-              "WarpBack",
-              R"(op->SetType("warp_grad"); op->SetInput("Out@GRAD", this->OutputGrad("Out")); op->SetOutput("X@GRAD", this->InputGrad("X"));)"),
-      .parts = "ops::WarpBack<paddle::framework::OpDesc>, ",
-      .after = R"(REGISTER_OPERATOR(warp_grad, ops::WarpGradOp, WarpShape);
-KernelSignature Back(const ArgumentMappingContext& ctx) { return KernelSignature("warp_grad", {"Out@GRAD"}, {}, {"X@GRAD"}); }
-PD_REGISTER_ARG_MAPPING_FN(warp_grad, Back);
-)"};
-  op.kernels += "PD_REGISTER_KERNEL(warp_grad, CPU, ALL_LAYOUT, phi::KERNEL, float) {}\n";
-  const std::string file = kOpsFolder + "generator/get_expected_kernel_func";
-  const std::string empty = "namespace paddle {\n}\n";
-  Tree tree(TreeOf({op}, {{file + ".cc", empty}, {file + ".h", empty}}));
-  EXPECT_THAT(Migrate(tree), IsEmpty());
-  EXPECT_THAT(Yaml(tree, "static_backward"), Not(HasSubstr("backend")));
-  EXPECT_THAT(Yaml(tree, "op_compat"), HasSubstr("warp_grad : GetWarpGradExpectedKernelType"));
-}
-
-TEST(Migration, BreaksALongListAsClangFormatDoes) {
-  EXPECT_EQ(Reflow(R"(
-  return KernelSignature("warp", {"X"}, {}, {"TheFirstOfTheOutputs", "TheSecondOfTheOutputs", "TheThirdOfTheOutputs", "Last"});
-)",
-                   {}, 0),
-            R"(  return KernelSignature("warp",
-                         {"X"},
-                         {},
-                         {"TheFirstOfTheOutputs",
-                          "TheSecondOfTheOutputs",
-                          "TheThirdOfTheOutputs",
-                          "Last"});
-)");
-}
-
-TEST(Migration, BreaksAChoiceAsClangFormatDoes) {
-  EXPECT_EQ(Reflow(R"(
-  auto type = ctx.HasInput("Gains") ? op_ptr->IndicateVarDataType(ctx, "Gains") : op_ptr->IndicateVarDataType(ctx, "X");
-)",
-                   {}, 0),
-            R"(  auto type = ctx.HasInput("Gains") ? op_ptr->IndicateVarDataType(ctx, "Gains")
-                                    : op_ptr->IndicateVarDataType(ctx, "X");
-)");
-}
-
-TEST(Migration, SaysWhatAnOldGeneratorWouldRefuse) {
-  const OperatorSource op{.maker = R"(AddInput("X", ""); AddOutput("Out", "").AsDispensable();)"};
-  Tree old(TreeOf({op}, {{kOpsFolder + "generator/parse_utils.py",
-                          "fault = 'it has an optional input that is none'\n"}}));
-  EXPECT_THAT(Migrate(old), ElementsAre(HasSubstr("generator cannot handle an optional output")));
-  Tree mended(TreeOf({op}, {{kOpsFolder + "generator/parse_utils.py", "fault = None\n"}}));
-  EXPECT_THAT(Migrate(mended), IsEmpty());
 }
 
 TEST(Migration, AttributesThatASigFunctionMixesUpKeepTheirNames) {
@@ -515,54 +275,6 @@ TEST(Migration, DeclinesAnOperatorThatOpCompatTiesToAnotherKernelsEntry) {
               {kYamlFolder + "op_compat.yaml", "- op : bend (old_warp)\n"}}));
   EXPECT_THAT(Migrate(tree, {"old_warp"}),
               ElementsAre(HasSubstr("but it runs the kernel of `warp`")));
-}
-
-TEST(Migration, AGradientWhoseModelHasNoForwardLineTakesEachInputOnce) {
-  OperatorSource op{
-      .before =
-          "class WarpGradOp : public framework::OperatorWithKernel { void InferShape(Context* ctx) "
-          "const override {} };\n" +
-          GradMaker(
-              "WarpBack",
-              R"(op->SetType("warp_grad"); op->SetInput("Out@GRAD", this->OutputGrad("Out")); op->SetOutput("X@GRAD", this->InputGrad("X"));)"),
-      .parts = "ops::WarpBack<paddle::framework::OpDesc>, ",
-      .after = R"(REGISTER_OPERATOR(warp_grad, ops::WarpGradOp);
-KernelSignature Back(const ArgumentMappingContext& ctx) { return KernelSignature("warp_grad", {"Out@GRAD"}, {}, {"X@GRAD"}); }
-PD_REGISTER_ARG_MAPPING_FN(warp_grad, Back);
-)"};
-  op.kernels += "PD_REGISTER_KERNEL(warp_grad, CPU, ALL_LAYOUT, phi::KERNEL, float) {}\n";
-  const std::string pir = "paddle/fluid/pir/dialect/operator/ir/ops";
-  Tree tree(TreeOf({op}, {{pir + ".yaml", EntryText("warp") + "  backward : warp_grad\n"},
-                          {pir + "_backward.yaml", R"(- backward_op : warp_grad
-  args : (Tensor out_grad)
-  output : Tensor(x_grad)
-  infer_meta : {func : WarpInferMeta}
-  kernel : {func : warp_grad}
-)"}}));
-  EXPECT_THAT(Migrate(tree), ElementsAre(HasSubstr("replaces the hand-written")));
-  EXPECT_THAT(Yaml(tree, "static_backward"), HasSubstr("args : (Tensor out_grad)\n"));
-}
-
-TEST(Migration, AnEntryThatMustBeSharedKeepsWhatItsInferMetaGets) {
-  std::string entry = EntryText("warp");
-  boost::replace_all(entry, "    param : [x]\n", "");
-  Files files = TreeOf({{.maker = kScaled.maker,
-                         .signature = R"(return KernelSignature("warp", {"X"}, {}, {"Out"});)"}},
-                       {{kYamlFolder + "legacy_ops.yaml", entry}});
-  files.erase(kYamlFolder + "static_ops.yaml");
-  Tree tree(files);
-  EXPECT_THAT(Migrate(tree), ElementsAre(HasSubstr("the dygraph API changes too")));
-  EXPECT_THAT(Problems(tree), IsEmpty());
-}
-
-TEST(Migration, AnEntryThatMustBeSharedIsDeclinedIfItsKernelNoLongerFits) {
-  Files files =
-      TreeOf({{.maker = R"(AddInput("X", ""); AddOutput("Out", ""); AddOutput("Aux", "");)",
-               .signature = R"(return KernelSignature("warp", {"X"}, {}, {"Out"});)"}},
-             {{kYamlFolder + "legacy_ops.yaml", EntryText("warp")}});
-  files.erase(kYamlFolder + "static_ops.yaml");
-  Tree tree(files);
-  EXPECT_THAT(Migrate(tree), Contains(HasSubstr("`warp` takes 1 output, but gets 2")));
 }
 
 TEST(Migration, NamesEveryBlocker) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/writer.h"
 #include "model/compare.h"
 #include "rewriters/migration.h"
 #include "support/lists.h"
@@ -88,5 +89,33 @@ inline std::vector<std::string> ObstaclesOf(const Migration& migration) {
   }
   return messages;
 }
+
+// Writes whatever is not blocked.
+inline std::vector<std::string> Migrate(Tree& tree,
+                                        const std::vector<std::string>& names = {"warp"}) {
+  const Project& project = tree.Load();
+  const Migration migration = PlanFor(project, names);
+  WriteEdits(project, migration.edits);
+  return ObstaclesOf(migration);
+}
+
+inline std::string Yaml(const Tree& tree, const std::string& name) {
+  return tree.Read(kYamlFolder + name + ".yaml");
+}
+inline bool Exists(const Tree& tree, const std::string& path) {
+  return std::filesystem::exists(tree.Root() / path);
+}
+
+inline std::string EntryText(const std::string& name, const std::string& args = "Tensor x") {
+  return fmt::format(
+      "- op : {0}\n  args : ({2})\n  output : Tensor(out)\n  infer_meta :\n    func : "
+      "{1}InferMeta\n    param : [x]\n  kernel :\n    func : {0}\n",
+      name, PascalCase(name), args);
+}
+
+inline const OperatorSource kScaled{
+    .maker =
+        R"(AddInput("X", ""); AddOutput("Out", ""); AddAttr<float>("Gain", "").SetDefault(2.0f);)",
+    .parameters = "const DenseTensor& x, float gain, DenseTensor* out"};
 
 }  // namespace opmigrate
